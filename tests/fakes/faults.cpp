@@ -16,13 +16,25 @@
 namespace fake {
 namespace {
 
-void log_call(const char* call, int gpu) {
+// Returns where its line ends.
+off_t log_call(const std::string& call, int gpu) {
   const std::string path = variable("FAKE_LOG");
-  if (path.empty()) return;
+  if (path.empty()) return 0;
   const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-  if (file < 0) return;
-  dprintf(file, "%d %s %d\n", getpid(), call, gpu);
+  if (file < 0) return 0;
+  dprintf(file, "%d %s %d\n", getpid(), call.c_str(), gpu);
+  const off_t end = lseek(file, 0, SEEK_CUR);
   close(file);
+  return end;
+}
+
+// How many times the log has this call, from any process, up to `end`.
+int count_logged(const std::string& call, int gpu, off_t end) {
+  const std::string log = file_contents(variable("FAKE_LOG")).substr(0, end);
+  const std::string line = " " + call + " " + std::to_string(gpu) + "\n";
+  int count = 0;
+  for (size_t at = log.find(line); at != std::string::npos; at = log.find(line, at + 1)) ++count;
+  return count;
 }
 
 // How many times, this one included, the fault has matched in this process.
@@ -41,7 +53,7 @@ std::string own_file() {
 }
 
 // The action of "CALL=ACTION[,CONDITION=VALUE]..." if it applies now.
-std::string action_of(const std::string& fault, const std::string& call, int gpu) {
+std::string action_of(const std::string& fault, const std::string& call, int gpu, off_t log_end) {
   std::string action;
   int only_call = 0;
   for (const std::string& part : split(fault, ',')) {
@@ -56,6 +68,9 @@ std::string action_of(const std::string& fault, const std::string& call, int gpu
       if (std::getenv(pair[1].c_str()) == nullptr) return "";
     } else if (pair[0] == "file") {
       if (own_file().find(pair[1]) == std::string::npos) return "";
+    } else if (pair[0] == "logged") {
+      if (std::stoi(pair[1]) != count_logged(call, gpu, log_end)) return "";
+      log_call("struck", gpu);
     } else if (pair[0] == "call") {
       only_call = std::stoi(pair[1]);
     } else {
@@ -101,11 +116,11 @@ bool perform(const std::string& action, const char* call) {
 }  // namespace
 
 std::string enter(const char* call, int gpu) {
-  log_call(call, gpu);
+  const off_t log_end = log_call(call, gpu);
   for (const std::string& fault :
        split(variable("FAKE_FAULT") + ";" + machine().text("fault"), ';')) {
     if (fault.empty()) continue;
-    std::string action = action_of(fault, call, gpu);
+    std::string action = action_of(fault, call, gpu, log_end);
     if (!action.empty() && !perform(action, call)) return action;
   }
   return "";

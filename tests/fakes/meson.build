@@ -16,6 +16,7 @@ fake_sources = {
     'cuda/health.cpp',
     'cuda/init.cpp',
     'cuda/launch.cpp',
+    'cuda/loans.cpp',
     'cuda/matrix_multiply.cpp',
     'cuda/memory.cpp',
     'cuda/modules.cpp',
@@ -37,7 +38,7 @@ foreach name, sources : fake_sources
 endforeach
 
 # A private C++ runtime, so that loading a fake brings none into a C host.
-fake_link_args = ['-static-libstdc++', '-static-libgcc', '-Wl,-z,nodelete']
+fake_link_args = ['-static-libstdc++', '-static-libgcc', '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions']
 fake_library_options = {'soversion': '1', 'link_with': fake_common, 'dependencies': threads}
 
 fake_libraries = []

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <mutex>
 #include <set>
+#include <string_view>
 
 #include "tests/fakes/cuda/tools.h"
 #include "tests/fakes/faults.h"
@@ -67,13 +68,18 @@ bool is_stream(const Device& device, const void* stream);
 std::byte* device_bytes(uint64_t address, uint64_t size);
 void free_allocations(const Device& device);
 
+// loans.cpp: counts what a call lends or takes back.
+void note_success(std::string_view call);
+
 template <class Body>
 int driver_call(const char* name, Body body, const Device* about = nullptr) {
   if (const int error = injected_error(name, about ? about->gpu : kNoGpu)) return error;
   if (!is_initialized()) return kNotInitialized;
   const TracedCall traced(name);
   const std::lock_guard lock(driver_mutex());
-  return body();
+  const int result = body();
+  if (result == kSuccess) note_success(name);
+  return result;
 }
 
 template <class Body>

@@ -37,6 +37,7 @@ int cuModuleLoadData(void** module, const char* image);
 
 int cuModuleLoadDataEx(void** module, const char* image, unsigned count, const int* options,
                        void** values) {
+  if (const int error = injected_error(__func__)) return error;
   const int error = cuModuleLoadData(module, image);
   if (error == kUnsupportedPtxVersion && count == 2 && options[0] == 5 && options[1] == 6) {
     std::snprintf(static_cast<char*>(values[0]), reinterpret_cast<uintptr_t>(values[1]),

@@ -134,6 +134,7 @@ void add_record(const void* record, size_t size, uint64_t end, size_t times_offs
 extern "C" {
 
 int cuptiGetTimestamp(uint64_t* time) {
+  if (const int error = injected_error(__func__)) return error;
   *time = timestamp();
   return 0;
 }
@@ -189,6 +190,7 @@ int cuptiActivityFlushAll(uint32_t flags) {
 }
 
 int cuptiActivityGetNextRecord(uint8_t* buffer, size_t used, uint8_t** record) {
+  if (const int error = injected_error(__func__)) return error;
   uint8_t* next = *record ? *record + kRecordBytes : buffer;
   if (next >= buffer + used) return kNoMoreRecords;
   if (*next == 0) return kInvalidKind;
@@ -197,6 +199,7 @@ int cuptiActivityGetNextRecord(uint8_t* buffer, size_t used, uint8_t** record) {
 }
 
 int cuptiActivityGetNumDroppedRecords(void* /*context*/, uint32_t /*stream*/, size_t* dropped) {
+  if (const int error = injected_error(__func__)) return error;
   const std::lock_guard lock(state().mutex);
   *dropped = std::exchange(state().dropped, 0);
   return 0;

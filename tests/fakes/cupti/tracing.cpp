@@ -182,6 +182,7 @@ int cuptiEnableCallback(uint32_t /*enable*/, void* subscriber, CuptiDomain domai
 }
 
 int cuptiGetCallbackName(CuptiDomain domain, uint32_t id, const char** name) {
+  if (const int error = injected_error(__func__)) return error;
   const std::lock_guard lock(state().mutex);
   if (domain != CuptiDomain::kDriver || id >= state().functions.size()) return kInvalidParameter;
   *name = state().functions[id].c_str();
@@ -189,11 +190,13 @@ int cuptiGetCallbackName(CuptiDomain domain, uint32_t id, const char** name) {
 }
 
 int cuptiGetThreadIdType(uint32_t* type) {
+  if (const int error = injected_error(__func__)) return error;
   *type = state().thread_id_type;
   return 0;
 }
 
 int cuptiSetThreadIdType(uint32_t type) {
+  if (const int error = injected_error(__func__)) return error;
   state().thread_id_type = type;
   return 0;
 }

@@ -68,11 +68,13 @@ int nvrtcVersion(int* major, int* minor) {
 }
 
 int nvrtcGetNumSupportedArchs(int* count) {
+  if (const int error = injected_error(__func__)) return error;
   *count = static_cast<int>(release().size()) - 2;
   return 0;
 }
 
 int nvrtcGetSupportedArchs(int* architectures) {
+  if (const int error = injected_error(__func__)) return error;
   const std::vector<int> numbers = release();
   std::copy(numbers.begin() + 2, numbers.end(), architectures);
   return 0;
@@ -80,12 +82,23 @@ int nvrtcGetSupportedArchs(int* architectures) {
 
 int nvrtcCreateProgram(Program** program, const char* source, const char* /*name*/, int /*count*/,
                        const char* const* /*headers*/, const char* const* /*names*/) {
+  if (const int error = injected_error(__func__)) return error;
   *program = new Program{source};
   return 0;
 }
 
 int nvrtcDestroyProgram(Program** program) {
   delete *program;
+  return injected_error(__func__);
+}
+
+int nvrtcAddNameExpression(Program* /*program*/, const char* /*expression*/) {
+  return injected_error(__func__);
+}
+
+int nvrtcGetLoweredName(Program* /*program*/, const char* /*expression*/, const char** lowered) {
+  if (const int error = injected_error(__func__)) return error;
+  *lowered = "_Z7lowered";
   return 0;
 }
 
@@ -108,21 +121,27 @@ int nvrtcCompileProgram(Program* program, int count, const char* const* options)
 }
 
 int nvrtcGetProgramLogSize(const Program* program, size_t* size) {
+  if (const int error = injected_error(__func__)) return error;
   return size_out(program->log, size);
 }
 int nvrtcGetProgramLog(const Program* program, char* log) {
+  if (const int error = injected_error(__func__)) return error;
   return copy_out(program->log, log);
 }
 int nvrtcGetCUBINSize(const Program* program, size_t* size) {
+  if (const int error = injected_error(__func__)) return error;
   return size_out(program->image, size);
 }
 int nvrtcGetCUBIN(const Program* program, char* cubin) {
+  if (const int error = injected_error(__func__)) return error;
   return copy_out(program->image, cubin);
 }
 int nvrtcGetPTXSize(const Program* program, size_t* size) {
+  if (const int error = injected_error(__func__)) return error;
   return size_out(program->image, size);
 }
 int nvrtcGetPTX(const Program* program, char* ptx) {
+  if (const int error = injected_error(__func__)) return error;
   return copy_out(program->image, ptx);
 }
 }
