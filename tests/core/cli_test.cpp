@@ -113,6 +113,12 @@ TEST_CASE("bad usage exits with 2 and names the fault") {
       {{"vector-add", "--elements", "99999999999999999999"}, "--elements"},
       {{"vector-add", "--route", "ptx,"}, "route"},
       {{"list", "--elements", "5"}, "--elements"},
+      {{"matrix-multiply", "--route", "cubin,ptx,nvrtc,runtime"}, "runtime"},
+      {{"doctor", "--min-free-memory", "20"}, "with a unit"},
+      {{"doctor", "--depth", "full,query"}, "passive|query|compute|full"},
+      {{"environment", "--device", "0"}, "--device"},
+      {{"explain", "1", "--format", "prometheus"}, "text|json"},
+      {{"jit", "a.cu", "--arch", "sm_90", "--device", "0"}, "give one"},
   };
   for (const auto& [arguments, fault] : cases) {
     const Output output = run(Strings{cli_path()} + arguments);
@@ -141,6 +147,13 @@ TEST_CASE("--route runs only the routes that it names") {
   CHECK_LACKS(ptx, "cubin");
   const std::string all = machine.cli({"vector-add", "--route", "all"}).out;
   for (const char* route : {"cubin ", "ptx ", "runtime "}) CHECK_CONTAINS(all, route);
+}
+
+TEST_CASE("a repeated --device adds to the selection") {
+  const Machine machine("eight-gpus");
+  const Strings both = {"vector-add", "--device", "1", "--device=2,3", "--json"};
+  CHECK(Json::parse(machine.cli(both).out)["devices"].size() == 3);
+  CHECK(machine.cli(both, {"FAKE_FAULT=kernel=wrong,gpu=1"}).status == 1);
 }
 
 TEST_CASE("--output replaces a file whole, and keeps its mode and its links") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -9,8 +10,6 @@
 
 namespace cudaprobe::cli {
 namespace {
-
-constexpr Option kHelpOptions[] = {{"--help", nullptr, ""}, {"-h", nullptr, ""}};
 
 struct RouteName {
   std::string_view name;
@@ -25,20 +24,38 @@ constexpr RouteName kRouteNames[] = {
 
 const Option* find_option(const Command& command, std::string_view name) {
   for (const std::span<const Option> options :
-       {command.options, command.common_options, std::span<const Option>(kHelpOptions)}) {
+       {command.options, command.common_options, std::span<const Option>(&kHelpOption, 1)}) {
     for (const Option& option : options) {
-      if (option.name == name) return &option;
+      if (option.name == name || (option.alias != nullptr && option.alias == name)) return &option;
     }
   }
   return nullptr;
 }
 
-cudaprobe_route routes_named(std::string_view name) {
-  cudaprobe_route routes = 0;
-  for (const RouteName& each : kRouteNames) {
-    if (name == each.name || name == "all") routes |= each.route;
+// The first of the fields between separators that `is_wanted` accepts. Empty ones count.
+template <class Predicate>
+std::optional<std::string_view> find_field(const char* text, char separator, Predicate is_wanted) {
+  while (true) {
+    const std::string_view field(text, strchrnul(text, separator));
+    if (is_wanted(field)) return field;
+    if (text[field.size()] == '\0') return std::nullopt;
+    text += field.size() + 1;
   }
-  return routes;
+}
+
+bool has_field(const char* text, char separator, std::string_view wanted) {
+  return find_field(text, separator, [wanted](std::string_view field) { return field == wanted; })
+      .has_value();
+}
+
+// Says why, if it returns false.
+bool is_among_choices(const Option& option, const char* text) {
+  if (option.value_name == nullptr || strchr(option.value_name, '|') == nullptr) return true;
+  const std::optional<std::string_view> stranger =
+      find_field(text, option.is_list ? ',' : '\0',
+                 [&](std::string_view each) { return !has_field(option.value_name, '|', each); });
+  if (stranger) complain({option.name, " takes ", option.value_name, ", not \"", *stranger, "\""});
+  return !stranger;
 }
 
 }  // namespace
@@ -46,6 +63,7 @@ cudaprobe_route routes_named(std::string_view name) {
 std::optional<Arguments> Arguments::parse(const char* program, const Command& command,
                                           std::span<char*> words) {
   Arguments arguments;
+  arguments.command_ = &command;
   arguments.program_ = program;
   size_t operand_count = 0;
   size_t index = 0;
@@ -56,7 +74,7 @@ std::optional<Arguments> Arguments::parse(const char* program, const Command& co
     if (word == "--" || (!is_option && command.operands == Operands::kCommandLine)) break;
     if (!is_option) {
       words[operand_count++] = words[index];
-    } else if (!arguments.add_option(command, words, index)) {
+    } else if (!arguments.read_option(words, index)) {
       return std::nullopt;
     }
   }
@@ -73,7 +91,8 @@ std::optional<Arguments> Arguments::parse(const char* program, const Command& co
   return arguments;
 }
 
-bool Arguments::add_option(const Command& command, std::span<char*> words, size_t& index) {
+bool Arguments::read_option(std::span<char*> words, size_t& index) {
+  const Command& command = *command_;
   const char* word = words[index];
   const std::string_view name(word, strcspn(word, "="));
   const char* attached = word[name.size()] == '=' ? word + name.size() + 1 : nullptr;
@@ -88,10 +107,23 @@ bool Arguments::add_option(const Command& command, std::span<char*> words, size_
     complain({"more than 256 options"});
   } else {
     if (attached == nullptr) attached = option->value_name == nullptr ? "" : words[++index];
-    given_[given_count_++] = {name, attached};
-    return true;
+    return is_among_choices(*option, attached) && add(*option, attached);
   }
   return false;
+}
+
+bool Arguments::add(const Option& option, const char* text) {
+  if (const char* earlier = option.is_list ? value(option.name) : nullptr) {
+    char* joined = nullptr;
+    if (asprintf(&joined, "%s,%s", earlier, text) < 0) {
+      complain({"out of memory"});
+      return false;
+    }
+    joined_lists_[given_count_].reset(joined);
+    text = joined;
+  }
+  given_[given_count_++] = {option.name, text};
+  return true;
 }
 
 const char* Arguments::value(std::string_view name) const {
@@ -125,19 +157,14 @@ std::optional<uint64_t> Arguments::milliseconds(const char* name) const {
   return std::nullopt;
 }
 
-std::optional<cudaprobe_route> Arguments::routes(const char* name) const {
+cudaprobe_route Arguments::routes() const {
+  const char* named = value("--route");
+  if (named == nullptr) return 0;
+  const bool is_all = has_field(named, ',', "all");
+  const char* offered = find_option(*command_, "--route")->value_name;
   cudaprobe_route routes = 0;
-  for (const Given& each : given()) {
-    if (each.name != name) continue;
-    for (const char* next = each.value; next != nullptr;) {
-      const std::string_view entry(next, strcspn(next, ","));
-      if (routes_named(entry) == 0) {
-        complain({"no route is called \"", entry, "\"; see --help"});
-        return std::nullopt;
-      }
-      routes |= routes_named(entry);
-      next = next[entry.size()] == ',' ? next + entry.size() + 1 : nullptr;
-    }
+  for (const auto& [name, route] : kRouteNames) {
+    if (is_all ? has_field(offered, '|', name) : has_field(named, ',', name)) routes |= route;
   }
   return routes;
 }

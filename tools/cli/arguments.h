@@ -10,6 +10,7 @@
 
 #include "cudaprobe.h"
 #include "tools/cli/command.h"
+#include "tools/cli/owned.h"
 
 namespace cudaprobe::cli {
 
@@ -18,8 +19,8 @@ class Arguments {
   static constexpr size_t kMaxOptions = 256;
 
   struct Given {
-    std::string_view name;
-    const char* value;  // "" for a flag
+    std::string_view name;  // never the alias
+    const char* value;      // "" for a flag; for a list, all its values so far
   };
 
   // Says why, if it returns nothing. Moves the operands to the front of `words`.
@@ -36,17 +37,25 @@ class Arguments {
   const char* value(std::string_view name) const;
   bool has(std::string_view name) const { return value(name) != nullptr; }
 
+  bool is(std::string_view name, std::string_view expected) const {
+    return has(name) && value(name) == expected;
+  }
+
   // Each gives 0 if the option is absent, and says why if it returns nothing.
   std::optional<uint64_t> positive_integer(const char* name) const;
   std::optional<uint64_t> milliseconds(const char* name) const;
-  // Names separated by commas, or "all". The option may be repeated.
-  std::optional<cudaprobe_route> routes(const char* name) const;
+
+  // Those that --route names; "all" is every one that the command offers.
+  cudaprobe_route routes() const;
 
  private:
-  bool add_option(const Command& command, std::span<char*> words, size_t& index);
+  bool read_option(std::span<char*> words, size_t& index);
+  bool add(const Option& option, const char* text);
 
+  const Command* command_ = nullptr;
   const char* program_ = "";
   std::array<Given, kMaxOptions> given_{};
+  std::array<HeapText, kMaxOptions> joined_lists_{};
   size_t given_count_ = 0;
   std::span<char*> operands_;
   std::span<char*> after_separator_;

@@ -14,8 +14,17 @@ class Arguments;
 
 struct Option {
   const char* name;
-  const char* value_name;  // null for a flag
+  const char* value_name;  // null for a flag; "on|off" names the only values
   const char* help;
+  const char* alias = nullptr;
+  bool is_list = false;  // its values are separated by commas, and those of repeats are joined
+};
+
+inline constexpr Option kHelpOption = {"--help", nullptr, "show the help, also of a command", "-h"};
+
+struct Example {
+  const char* purpose;
+  const char* words;  // after "cudaprobe", as typed in a shell
 };
 
 enum class Operands {
@@ -29,6 +38,7 @@ struct Command {
   const char* summary;
   std::span<const Option> options;
   std::span<const Option> common_options;
+  std::span<const Example> examples;
   int (*run)(const Arguments& arguments);
   Operands operands = Operands::kNone;
   const char* operands_usage = "";

@@ -3,15 +3,16 @@
 namespace cudaprobe::cli {
 namespace {
 
-constexpr Option kOptions[] = {
-    {"--format", "text|json", "the form of the answer (text)"},
-    {"--json", nullptr, "short for --format json"},
-    {"--output", "FILE", "replace FILE with the answer, atomically"},
+constexpr Option kOptions[] = {kTextOrJsonOption, kJsonOption, kOutputOption};
+
+constexpr Example kExamples[] = {
+    {"A finding", "explain library.stub"},
+    {"A number, for every library that has it", "explain 35"},
+    {"One library's number", "explain nvrtc:7"},
+    {"A code by its name", "explain cudaErrorNoKernelImageForDevice"},
 };
 
 int run(const Arguments& arguments) {
-  const std::optional<cudaprobe_format> format = read_format(arguments);
-  if (!format) return kExitCannotRun;
   if (arguments.operands().size() != 1) {
     complain(
         {"explain takes one finding id or error code, such as driver.hang, 803, nvrtc:7 or "
@@ -20,7 +21,8 @@ int run(const Arguments& arguments) {
   }
   char* text = nullptr;
   cudaprobe_error error;
-  if (cudaprobe_explain(arguments.operands()[0], *format, &text, &error) != CUDAPROBE_OK) {
+  if (cudaprobe_explain(arguments.operands()[0], read_format(arguments), &text, &error) !=
+      CUDAPROBE_OK) {
     complain({error.message});
     return kExitCannotRun;
   }
@@ -34,6 +36,7 @@ int run(const Arguments& arguments) {
 constexpr Command kExplainCommand = {.name = "explain",
                                      .summary = "Say what a finding id or an error code means",
                                      .options = kOptions,
+                                     .examples = kExamples,
                                      .run = run,
                                      .operands = Operands::kAnywhere,
                                      .operands_usage = "ID|[LIBRARY:]CODE"};

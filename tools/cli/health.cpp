@@ -9,6 +9,14 @@ namespace {
 constexpr Option kOptions[] = {
     {"--memory-percent", "N", "test this share of the free memory (95)"},
     {"--duration", "SECONDS", "burn in: keep the GPUs under verified load for this long"},
+    kFailOnOption,
+};
+
+constexpr Example kExamples[] = {
+    {"Check every idle GPU in a few seconds, and fail if one is slow", "health --fail-on warning"},
+    {"Burn in a new card for ten minutes", "health --device 0 --duration 600"},
+    {"Write metrics for node_exporter",
+     "health --format prometheus --output cudaprobe-health.prom"},
 };
 
 int run(const Arguments& arguments) {
@@ -28,8 +36,9 @@ int run(const Arguments& arguments) {
 
 }  // namespace
 
-constexpr Command kHealthCommand = {"health",
-                                    "Check that each GPU is as fast and as correct as it should be",
-                                    kOptions, kProbeOptions, run};
+constexpr Command kHealthCommand = {
+    "health",  "Check that each GPU is as fast and as correct as it should be",
+    kOptions,  kProbeOptions,
+    kExamples, run};
 
 }  // namespace cudaprobe::cli

@@ -19,21 +19,18 @@ constexpr Option kOptions[] = {
     {"--nvrtc", "PATH", "use this NVRTC: its file, its folder or its toolkit"},
     {"--device", "SELECTOR", "without --arch, compile for this GPU (the first)"},
     {"--timeout", "SECONDS", "the deadline for asking the driver about that GPU (60)"},
-    {"--format", "text|json", "the form of the report (text)"},
-    {"--json", nullptr, "short for --format json"},
-    {"--root", "DIR", "read /proc, /sys, /dev, /etc and system libraries under DIR"},
+    kTextOrJsonOption,
+    kJsonOption,
+    kRootOption,
 };
 
-template <auto kFree>
-struct FreeWith {
-  template <class T>
-  void operator()(T* object) const {
-    kFree(object);
-  }
+constexpr Example kExamples[] = {
+    {"See the registers and spills on an H100, with no GPU here", "jit kernel.cu --arch sm_90"},
+    {"Pass flags as to nvcc, and keep the cubin",
+     "jit kernel.cu --arch sm_90 --output kernel.cubin -- -Xptxas -dlcm=cg"},
 };
+
 using Program = std::unique_ptr<cudaprobe_program, FreeWith<cudaprobe_program_free>>;
-using LibraryText = std::unique_ptr<char, FreeWith<cudaprobe_text_free>>;
-using Source = std::unique_ptr<char, FreeWith<free>>;
 
 bool is_standard(const char* path) {
   return path != nullptr && strcmp(path, "-") == 0;
@@ -47,10 +44,10 @@ bool is_same_file(FILE* file, const char* path) {
 }
 
 // Says why, if it returns null. It reads one byte past the limit, which the library then refuses.
-Source read_source(const char* path, const char* output_path) {
+HeapText read_source(const char* path, const char* output_path) {
   constexpr size_t kMostBytes = size_t{CUDAPROBE_MAX_SOURCE_BYTES} + 1;
   const std::unique_ptr<FILE, FreeWith<fclose>> file(is_standard(path) ? stdin : fopen(path, "re"));
-  Source source(file ? static_cast<char*>(calloc(kMostBytes + 1, 1)) : nullptr);
+  HeapText source(file ? static_cast<char*>(calloc(kMostBytes + 1, 1)) : nullptr);
   const size_t size = source ? fread(source.get(), 1, kMostBytes, file.get()) : 0;
   if (!source || ferror(file.get()) != 0) {
     complain({"cannot read ", path, ": ", strerror(errno)});
@@ -105,11 +102,15 @@ int run(const Arguments& arguments) {
   if (!probing) return kExitCannotRun;
   const std::span<char*> words = arguments.after_separator();
   if (arguments.operands().size() - words.size() != 1) {
-    complain({"jit takes one FILE, and the compiler's options after --"});
+    complain({"jit takes one FILE, and the compiler's flags after --"});
+    return kExitCannotRun;
+  }
+  if (arguments.has("--arch") && arguments.has("--device")) {
+    complain({"--arch and --device each say what to compile for: give one"});
     return kExitCannotRun;
   }
   const char* path = arguments.operands()[0];
-  const Source source = read_source(path, probing->output_path);
+  const HeapText source = read_source(path, probing->output_path);
   if (!source) return kExitCannotRun;
 
   std::array<const char*, Arguments::kMaxOptions> names{};
@@ -139,8 +140,9 @@ int run(const Arguments& arguments) {
 constexpr Command kJitCommand = {.name = "jit",
                                  .summary = "Compile a kernel with NVRTC, and show what it uses",
                                  .options = kOptions,
+                                 .examples = kExamples,
                                  .run = run,
                                  .operands = Operands::kAnywhere,
-                                 .operands_usage = "FILE [-- NVCC-OPTION...]"};
+                                 .operands_usage = "FILE [-- NVCC-FLAG...]"};
 
 }  // namespace cudaprobe::cli

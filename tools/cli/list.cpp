@@ -7,6 +7,11 @@ constexpr Option kOptions[] = {
     {"--details", nullptr, "also capability, memory and MIG instances, from NVML"},
 };
 
+constexpr Example kExamples[] = {
+    {"Names, addresses and UUIDs", "list"},
+    {"Free memory, cheaply enough to poll", "list --details --json"},
+};
+
 int run(const Arguments& arguments) {
   const std::optional<Probing> probing = Probing::from(arguments);
   if (!probing) return kExitCannotRun;
@@ -17,7 +22,7 @@ int run(const Arguments& arguments) {
 
 }  // namespace
 
-constexpr Command kListCommand = {"list", "List the GPUs, without starting CUDA", kOptions,
-                                  kProbeOptions, run};
+constexpr Command kListCommand = {
+    "list", "List the GPUs, without starting CUDA", kOptions, kProbeOptions, kExamples, run};
 
 }  // namespace cudaprobe::cli

@@ -1,6 +1,5 @@
 // The command line. It uses only cudaprobe.h, so whatever it does, an embedder can do.
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 #include <span>
 #include <string_view>
@@ -8,6 +7,7 @@
 #include "cudaprobe.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/command.h"
+#include "tools/cli/help.h"
 #include "tools/cli/output.h"
 
 namespace cudaprobe::cli {
@@ -15,49 +15,15 @@ namespace {
 
 // The first is the default.
 constexpr const Command* kCommands[] = {
-    &kDoctorCommand, &kEnvironmentCommand, &kHealthCommand,    &kInspectCommand,
-    &kListCommand,   &kQueryCommand,       &kVectorAddCommand, &kMatrixMultiplyCommand,
-    &kJitCommand,    &kExplainCommand,     &kProfileCommand,
+    &kDoctorCommand,    &kEnvironmentCommand,    &kListCommand,    &kQueryCommand,
+    &kVectorAddCommand, &kMatrixMultiplyCommand, &kHealthCommand,  &kInspectCommand,
+    &kJitCommand,       &kProfileCommand,        &kExplainCommand,
 };
-
-int flush_help() {
-  if (fflush(stdout) == 0) return kExitOk;
-  complain({"cannot write the output"});
-  return kExitCannotRun;
-}
-
-int print_overview() {
-  printf(
-      "Can this process compute on this NVIDIA GPU, and if not, why?\n\n"
-      "Usage: cudaprobe [COMMAND] [OPTION]...\n\n");
-  for (const Command* command : kCommands) {
-    printf("  %-17s%s%s\n", command->name, command->summary,
-           command == kCommands[0] ? " (the default)" : "");
-  }
-  printf(
-      "\ncudaprobe COMMAND --help lists a command's options; cudaprobe --version, the version.\n"
-      "Exit status: 0 usable or answered, 1 not usable, 2 could not run, 3 busy or unknown.\n");
-  return flush_help();
-}
-
-int print_help(const Command& command) {
-  constexpr int kHelpColumn = 26;
-  printf("%s.\n\nUsage: cudaprobe %s [OPTION]...%s%s\n\n", command.summary, command.name,
-         command.operands == Operands::kNone ? "" : " ", command.operands_usage);
-  for (const std::span<const Option> options : {command.options, command.common_options}) {
-    for (const Option& option : options) {
-      const int width =
-          printf("  %s %s", option.name, option.value_name == nullptr ? "" : option.value_name);
-      printf("%*s %s\n", width < kHelpColumn ? kHelpColumn - width : 0, "", option.help);
-    }
-  }
-  return flush_help();
-}
 
 int run_command(const char* program, const Command& command, std::span<char*> words) {
   const std::optional<Arguments> arguments = Arguments::parse(program, command, words);
   if (!arguments) return command.usage_exit_status;
-  if (arguments->has("--help") || arguments->has("-h")) return print_help(command);
+  if (arguments->has("--help")) return print_help(command) ? kExitOk : command.usage_exit_status;
   return command.run(*arguments);
 }
 
@@ -79,7 +45,9 @@ int run(const char* program, std::span<char*> words) {
   }
 
   const std::string_view first = words.empty() ? "" : words[0];
-  if (first == "--help" || first == "-h" || first == "help") return print_overview();
+  if (first == "--help" || first == "-h" || first == "help") {
+    return print_overview(kCommands) ? kExitOk : kExitCannotRun;
+  }
   if (first == "--version") {
     return write_output(nullptr, {"cudaprobe ", cudaprobe_version(), "\n"}) ? kExitOk
                                                                             : kExitCannotRun;

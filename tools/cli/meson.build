@@ -4,6 +4,7 @@ cli = executable(
   'doctor.cpp',
   'explain.cpp',
   'health.cpp',
+  'help.cpp',
   'inspect.cpp',
   'jit.cpp',
   'list.cpp',

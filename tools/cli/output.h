@@ -1,6 +1,7 @@
 // Where the CLI's words go.
 #pragma once
 
+#include <cstdio>
 #include <initializer_list>
 #include <string_view>
 
@@ -31,5 +32,15 @@ Content content_from(const Function& function) {
 
 // As write_output.
 [[nodiscard]] bool stream_output(const char* path, Content content);
+
+// The same for what `print` puts on stdout through stdio.
+template <class Print>
+[[nodiscard]] bool print_output(const Print& print) {
+  const auto print_and_flush = [&print](int /*descriptor*/) {
+    print();
+    return fflush(stdout) == 0 && ferror(stdout) == 0;
+  };
+  return stream_output(nullptr, content_from(print_and_flush));
+}
 
 }  // namespace cudaprobe::cli

@@ -15,38 +15,39 @@ bool shows_colors(const char* output_path) {
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
+int exit_status_failing_on_warning(const cudaprobe_report* report) {
+  const int status = exit_status(report);
+  for (size_t i = 0; const auto* finding = cudaprobe_report_finding_at(report, i); ++i) {
+    // An error that left the status at 0 is on a GPU that was not needed. Busy stays busy.
+    const bool is_spared_error = finding->severity == CUDAPROBE_SEVERITY_ERROR && status == kExitOk;
+    if (finding->severity == CUDAPROBE_SEVERITY_WARNING || is_spared_error) return kExitFailed;
+  }
+  return status;
+}
+
 }  // namespace
 
-std::optional<cudaprobe_format> read_format(const Arguments& arguments) {
-  cudaprobe_format format = CUDAPROBE_FORMAT_TEXT;
+cudaprobe_format read_format(const Arguments& arguments) {
+  std::string_view name = "text";
   for (const Arguments::Given& given : arguments.given()) {
-    if (given.name != "--format" && given.name != "--json") continue;
-    const std::string_view name = given.name == "--json" ? "json" : given.value;
-    if (name == "text") {
-      format = CUDAPROBE_FORMAT_TEXT;
-    } else if (name == "json") {
-      format = CUDAPROBE_FORMAT_JSON;
-    } else if (name == "prometheus") {
-      format = CUDAPROBE_FORMAT_PROMETHEUS;
-    } else {
-      complain({"--format is text, json or prometheus, not \"", name, "\""});
-      return std::nullopt;
-    }
+    if (given.name == "--format") name = given.value;
+    if (given.name == "--json") name = "json";
   }
-  return format;
+  if (name == "prometheus") return CUDAPROBE_FORMAT_PROMETHEUS;
+  return name == "json" ? CUDAPROBE_FORMAT_JSON : CUDAPROBE_FORMAT_TEXT;
 }
 
 std::optional<Probing> Probing::from(const Arguments& arguments) {
-  const std::optional<cudaprobe_format> format = read_format(arguments);
   const std::optional<uint64_t> timeout_ms = arguments.milliseconds("--timeout");
-  if (!format || !timeout_ms) return std::nullopt;
+  if (!timeout_ms) return std::nullopt;
   return Probing{.options = {.size = sizeof(cudaprobe_options),
                              .in_process = arguments.has("--in-process") ? 1 : 0,
                              .timeout_ms = *timeout_ms,
                              .devices = arguments.value("--device"),
                              .root = arguments.value("--root")},
-                 .format = *format,
-                 .output_path = arguments.value("--output")};
+                 .format = read_format(arguments),
+                 .output_path = arguments.value("--output"),
+                 .fails_on_warning = arguments.is("--fail-on", "warning")};
 }
 
 int Probing::finish(const Report& report, std::string_view preamble) const {
@@ -62,7 +63,9 @@ int Probing::finish(const Report& report, std::string_view preamble) const {
   const bool written =
       write_output(output_path, {format == CUDAPROBE_FORMAT_TEXT ? preamble : "", text});
   cudaprobe_text_free(text);
-  return written ? exit_status(report.get()) : kExitCannotRun;
+  if (!written) return kExitCannotRun;
+  return fails_on_warning ? exit_status_failing_on_warning(report.get())
+                          : exit_status(report.get());
 }
 
 int exit_status(const cudaprobe_report* report) {

@@ -1,34 +1,45 @@
 // What the commands that run a probe share: their options, their output and their exit status.
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "cudaprobe.h"
 #include "tools/cli/arguments.h"
 #include "tools/cli/output.h"
+#include "tools/cli/owned.h"
 
 namespace cudaprobe::cli {
 
+inline constexpr Option kFormatOption = {"--format", "text|json|prometheus",
+                                         "the form of the report (text)"};
+inline constexpr Option kTextOrJsonOption = {"--format", "text|json",
+                                             "the form of the answer (text)"};
+inline constexpr Option kJsonOption = {"--json", nullptr, "short for --format json"};
+inline constexpr Option kOutputOption = {"--output", "FILE",
+                                         "write to FILE, and replace it atomically"};
+inline constexpr Option kRootOption = {
+    "--root", "DIR", "read /proc, /sys, /dev, /etc and system libraries under DIR"};
+inline constexpr Option kFailOnOption = {"--fail-on", "warning|error",
+                                         "exit with 1 on a warning too, or not (error)"};
+
 inline constexpr Option kProbeOptions[] = {
-    {"--device", "SELECTOR", "ordinals, UUIDs or PCI addresses, separated by commas"},
+    {.name = "--device",
+     .value_name = "SELECTOR",
+     .help = "ordinals, UUIDs or PCI addresses (every visible GPU)",
+     .is_list = true},
     {"--timeout", "SECONDS", "the deadline for the whole probe (60)"},
-    {"--format", "NAME", "text, json or prometheus (text)"},
-    {"--json", nullptr, "short for --format json"},
-    {"--output", "FILE", "replace FILE with the report, atomically"},
-    {"--root", "DIR", "read /proc, /sys, /dev, /etc and system libraries under DIR"},
+    kFormatOption,
+    kJsonOption,
+    kOutputOption,
+    kRootOption,
     {"--in-process", nullptr, "use no worker, as debuggers need; a hang is then not survived"},
 };
-
-struct FreeReport {
-  void operator()(cudaprobe_report* report) const { cudaprobe_report_free(report); }
-};
-using Report = std::unique_ptr<cudaprobe_report, FreeReport>;
 
 struct Probing {
   cudaprobe_options options;
   cudaprobe_format format;
   const char* output_path;
+  bool fails_on_warning;
 
   // Says why, if it returns nothing.
   static std::optional<Probing> from(const Arguments& arguments);
@@ -47,8 +58,8 @@ struct Probing {
   int finish(const Report& report, std::string_view preamble = {}) const;
 };
 
-// From --format and --json. Says why, if it returns nothing.
-std::optional<cudaprobe_format> read_format(const Arguments& arguments);
+// From --format and --json.
+cudaprobe_format read_format(const Arguments& arguments);
 
 int exit_status(const cudaprobe_report* report);
 

@@ -8,53 +8,45 @@
 namespace cudaprobe::cli {
 namespace {
 
-constexpr const char* kTimeUnits = "s|ms|us|ns|col|auto";
-
-// Where a value's name has a '|', those are its only values.
 constexpr Option kOptions[] = {
     {"--print-gpu-summary", nullptr, "only the summary of the GPU's work and the ranges"},
     {"--print-api-summary", nullptr, "only the summary of API calls"},
     {"--print-gpu-trace", nullptr, "every kernel, copy and memset, in order"},
     {"--print-api-trace", nullptr, "every API call, in order"},
-    {"--print-summary", nullptr, "both summaries, also beside a trace"},
-    {"-s", nullptr, "the same"},
+    {"--print-summary", nullptr, "both summaries, also beside a trace", "-s"},
     {"--timeline", "FILE", "also write a timeline for Perfetto"},
     {"--format", "text|csv|json", "the form of the report"},
     {"--csv", nullptr, "short for --format csv"},
     {"--json", nullptr, "short for --format json"},
-    {"--normalized-time-unit", kTimeUnits, "one unit for all times, or for each column"},
-    {"-u", kTimeUnits, "the same"},
+    {"--normalized-time-unit", "s|ms|us|ns|col|auto", "one unit for all times, or for each column",
+     "-u"},
     {"--demangling", "on|off", "demangle the names of kernels (on)"},
-    {"--log-file", "FILE", "report here, not on stderr; %p is the pid, %q{VAR} a variable"},
-    {"--output", "FILE", "the same"},
+    {"--log-file", "FILE", "report here, not on stderr; %p is the pid, %q{VAR} a variable",
+     "--output"},
     {"--profile-from-start", "on|off", "off waits for cudaProfilerStart (on)"},
     {"--profile-child-processes", nullptr, "also record the program's descendants"},
     {"--profile-api-trace", "all|none", "record API calls (all)"},
-    {"--unified-memory-profiling", "per-process-device|off", "record page migrations (on)"},
-    {"--force-overwrite", nullptr, "accepted; files are always replaced"},
-    {"-f", nullptr, "the same"},
+    {"--unified-memory-profiling", "per-process-device|off", "record page migrations (per-process-device)"},
+    {"--force-overwrite", nullptr, "accepted; files are always replaced", "-f"},
 };
 
 constexpr const char* kUseCompute = "not supported: use Nsight Compute (ncu) for hardware counters";
 constexpr const char* kUseSystems = "not supported: use Nsight Systems (nsys), or --timeline";
 
 constexpr Option kRefused[] = {
-    {"--metrics", "NAMES", kUseCompute},
-    {"-m", "NAMES", kUseCompute},
-    {"--events", "NAMES", kUseCompute},
-    {"-e", "NAMES", kUseCompute},
+    {"--metrics", "NAMES", kUseCompute, "-m"},
+    {"--events", "NAMES", kUseCompute, "-e"},
     {"--analysis-metrics", nullptr, kUseCompute},
-    {"--export-profile", "FILE", kUseSystems},
-    {"-o", "FILE", kUseSystems},
-    {"-i", "FILE", kUseSystems},
+    {"--export-profile", "FILE", kUseSystems, "-o"},
+    {"--import-profile", "FILE", kUseSystems, "-i"},
 };
 
-bool is_one_of(std::string_view choices, std::string_view word) {
-  while (!choices.empty()) {
-    if (next_field(choices, '|') == word) return true;
-  }
-  return false;
-}
+constexpr Example kExamples[] = {
+    {"Where does the GPU's time go?", "profile ./app"},
+    {"Every kernel and copy, for a spreadsheet",
+     "profile --print-gpu-trace --csv --log-file trace.csv ./app"},
+    {"A timeline to open in Perfetto", "profile --timeline timeline.json ./app"},
+};
 
 bool is_acceptable(const Arguments::Given& given) {
   for (const Option& option : kRefused) {
@@ -62,24 +54,14 @@ bool is_acceptable(const Arguments::Given& given) {
     complain({given.name, " is ", option.help});
     return false;
   }
-  for (const Option& option : kOptions) {
-    if (given.name != option.name || option.value_name == nullptr) continue;
-    const bool has_choices = contains(option.value_name, "|");
-    if (has_choices ? is_one_of(option.value_name, given.value) : *given.value != '\0') continue;
-    complain({given.name, " takes ", option.value_name, ", not \"", given.value, "\""});
-    return false;
-  }
-  return true;
+  const bool names_file = given.name == "--log-file" || given.name == "--timeline";
+  if (!names_file || *given.value != '\0') return true;
+  complain({given.name, " takes FILE, not \"\""});
+  return false;
 }
 
-// The last value under either name, or empty.
-std::string_view value_of(const Arguments& arguments, std::string_view name,
-                          std::string_view alias = "") {
-  std::string_view last = "";
-  for (const Arguments::Given& each : arguments.given()) {
-    if (each.name == name || each.name == alias) last = each.value;
-  }
-  return last;
+std::string_view value_of(const Arguments& arguments, std::string_view name) {
+  return arguments.has(name) ? arguments.value(name) : "";
 }
 
 std::string_view format_of(const Arguments& arguments) {
@@ -92,7 +74,7 @@ std::string_view format_of(const Arguments& arguments) {
 }
 
 NvprofOptions report_options(const Arguments& arguments) {
-  const bool both = arguments.has("--print-summary") || arguments.has("-s");
+  const bool both = arguments.has("--print-summary");
   NvprofOptions report{.gpu_summary = both || arguments.has("--print-gpu-summary"),
                        .api_summary = both || arguments.has("--print-api-summary"),
                        .gpu_trace = arguments.has("--print-gpu-trace"),
@@ -101,7 +83,7 @@ NvprofOptions report_options(const Arguments& arguments) {
     report = {};
   }
   report.style.csv = format_of(arguments) == "csv";
-  const std::string_view unit = value_of(arguments, "--normalized-time-unit", "-u");
+  const std::string_view unit = value_of(arguments, "--normalized-time-unit");
   if (!unit.empty()) report.style.time_unit = unit;
   return report;
 }
@@ -116,7 +98,7 @@ int run(const Arguments& arguments) {
                 .report = report_options(arguments),
                 .json = format_of(arguments) == "json",
                 .demangle = value_of(arguments, "--demangling") != "off",
-                .log_file = value_of(arguments, "--log-file", "--output"),
+                .log_file = value_of(arguments, "--log-file"),
                 .timeline = value_of(arguments, "--timeline")};
   // API records add to the cost of a launch, so they are made only if something shows them.
   const bool shows_calls =
@@ -136,6 +118,7 @@ constexpr Command kProfileCommand = {
     .summary = "Run a program and report its CUDA work, as nvprof did",
     .options = kOptions,
     .common_options = kRefused,
+    .examples = kExamples,
     .run = run,
     .operands = Operands::kCommandLine,
     .operands_usage = "PROGRAM [ARGUMENT]...",

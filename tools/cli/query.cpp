@@ -7,6 +7,11 @@
 namespace cudaprobe::cli {
 namespace {
 
+constexpr Example kExamples[] = {
+    {"What deviceQuery prints", "query"},
+    {"Every attribute of one GPU", "query --device 0 --json"},
+};
+
 int run(const Arguments& arguments) {
   const std::optional<Probing> probing = Probing::from(arguments);
   if (!probing) return kExitCannotRun;
@@ -18,6 +23,7 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 constexpr Command kQueryCommand = {
-    "query", "Describe each GPU, in the rows of NVIDIA's deviceQuery", {}, kProbeOptions, run};
+    "query", "Describe each GPU, in the rows of NVIDIA's deviceQuery", {}, kProbeOptions, kExamples,
+    run};
 
 }  // namespace cudaprobe::cli

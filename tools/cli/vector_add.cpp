@@ -8,15 +8,23 @@ namespace {
 
 constexpr Option kOptions[] = {
     {"--elements", "N", "the length of the vectors (50000)"},
-    {"--route", "NAME|all", "require cubin, ptx, runtime or nvrtc; may be repeated"},
+    {.name = "--route",
+     .value_name = "cubin|ptx|runtime|nvrtc|all",
+     .help = "routes to the GPU that must all pass",
+     .is_list = true},
+};
+
+constexpr Example kExamples[] = {
+    {"Prove that every visible GPU computes", "vector-add"},
+    {"Prove that run-time compilation works too",
+     "vector-add --route ptx,nvrtc --elements 1000000"},
 };
 
 Report probe(const Probing& probing, const Arguments& arguments) {
   const std::optional<uint64_t> elements = arguments.positive_integer("--elements");
-  const std::optional<cudaprobe_route> routes = arguments.routes("--route");
-  if (!elements || !routes) return nullptr;
+  if (!elements) return nullptr;
   const cudaprobe_vector_add_options options = {
-      .size = sizeof options, .routes = *routes, .elements = *elements};
+      .size = sizeof options, .routes = arguments.routes(), .elements = *elements};
   return probing.run(cudaprobe_probe_vector_add, &options);
 }
 
@@ -38,9 +46,10 @@ double last_measurement(const cudaprobe_report* report, std::string_view name) {
 
 }  // namespace
 
-constexpr Command kVectorAddCommand = {"vector-add",
-                                       "Add two vectors on each GPU, and check every element",
-                                       kOptions, kProbeOptions, run};
+constexpr Command kVectorAddCommand = {
+    "vector-add", "Add two vectors on each GPU, and check every element",
+    kOptions,     kProbeOptions,
+    kExamples,    run};
 
 int stand_in_for_vector_add(const Arguments& arguments) {
   std::optional<Probing> probing = Probing::from(arguments);

@@ -1,0 +1,16 @@
+// What --help prints. The man page and the shell completions are generated from it.
+#pragma once
+
+#include <span>
+
+#include "tools/cli/command.h"
+
+namespace cudaprobe::cli {
+
+// Each returns false, and says why, if the text could not be written.
+
+// The first command is the default.
+[[nodiscard]] bool print_overview(std::span<const Command* const> commands);
+[[nodiscard]] bool print_help(const Command& command);
+
+}  // namespace cudaprobe::cli
