@@ -6,6 +6,15 @@ meson.override_find_program('cudaprobe', cli)
 install_headers('../include/cudaprobe.h')
 install_data('../LICENSE', install_dir: get_option('datadir') / 'licenses/cudaprobe')
 
+install_man('manual/cudaprobe.1')
+install_data(
+  'manual/cudaprobe.bash',
+  rename: 'cudaprobe',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
+)
+install_data('manual/_cudaprobe', install_dir: get_option('datadir') / 'zsh/site-functions')
+install_data('manual/cudaprobe.fish', install_dir: get_option('datadir') / 'fish/vendor_completions.d')
+
 import('pkgconfig').generate(
   name: 'cudaprobe',
   description: 'Can this process compute on this NVIDIA GPU, and if not, why?',
