@@ -15,6 +15,8 @@ endif
 # Optimising the tests costs more time than it saves.
 test_options = ['optimization=0']
 
+sanitized = get_option('b_sanitize') != 'none'
+
 # The simulated machines need no doctest.
 subdir('fakes')
 subdir('support')
@@ -39,5 +41,6 @@ subdir('explain')
 subdir('benchmarks')
 subdir('health')
 subdir('link')
+subdir('load')
 subdir('profile')
 subdir('prometheus')

@@ -1,5 +1,5 @@
 // The choice of an NVRTC, the nvrtc route and its findings, and the matrix multiply, on fakes.
-#include "tests/support/test.h"
+#include "tests/jit/support.h"
 
 using namespace test;
 
@@ -8,19 +8,6 @@ namespace {
 constexpr const char* kAmpere = "50 61 75 80 86";
 constexpr const char* kHopper = "50 61 75 80 86 90";
 constexpr const char* kCuda13 = "75 80 86 90 100 120";
-
-// Installs a fake NVRTC, and returns its file.
-std::string install(const Machine& machine, const std::string& toolkit, int major, int minor,
-                    const std::string& architectures) {
-  const std::string folder = machine.root() + toolkit + "/";
-  const std::string version = std::to_string(major) + "." + std::to_string(minor);
-  const std::string builtins = build_path("tests/fakes/nvrtc/libbuiltins-" + version + ".so");
-  if (exists(builtins)) copy_file(builtins, folder + "libnvrtc-builtins.so." + version);
-  write_file(folder + "nvrtc.txt", replaced(version, ".", " ") + " " + architectures);
-  std::string file = folder + "libnvrtc.so." + (major == 11 ? "11.2" : std::to_string(major));
-  copy_file(build_path("tests/fakes/nvrtc/libnvrtc.so"), file);
-  return file;
-}
 
 Json report_of(const Machine& machine, const Strings& command, const Env& env = {}) {
   const Env plain = {"VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH"};
@@ -44,10 +31,10 @@ const Json& check_named(const Json& report, const std::string& name) {
 
 TEST_CASE("the first NVRTC that suits the driver and the GPU is chosen, and the rest say why not") {
   const Machine machine("h100", {"driver_version = 550.54.15", "cuda_version = 12040"});
-  install(machine, "/usr/local/cuda/lib64", 11, 4, kAmpere);
-  install(machine, "/usr/local/cuda-13.0/lib64", 13, 0, kCuda13);
-  const std::string best = install(machine, "/usr/local/cuda-12.9/lib64", 12, 9, kHopper);
-  install(machine, "/usr/local/cuda-12.4/lib64", 12, 4, kHopper);
+  install_nvrtc(machine, "/usr/local/cuda/lib64", 11, 4, kAmpere);
+  install_nvrtc(machine, "/usr/local/cuda-13.0/lib64", 13, 0, kCuda13);
+  const std::string best = install_nvrtc(machine, "/usr/local/cuda-12.9/lib64", 12, 9, kHopper);
+  install_nvrtc(machine, "/usr/local/cuda-12.4/lib64", 12, 4, kHopper);
   const Json report = by_nvrtc(machine);
   CHECK(outcome(report) == "usable");
   CHECK_CONTAINS(check_named(report, "compile")["detail"].text(), "compiled for sm_90 by " + best);
@@ -69,7 +56,7 @@ TEST_CASE("the first NVRTC that suits the driver and the GPU is chosen, and the 
 
 TEST_CASE("a GPU that is newer than NVRTC gets PTX") {
   const Machine machine("h100");
-  install(machine, "/opt/cuda/lib64", 11, 4, kAmpere);
+  install_nvrtc(machine, "/opt/cuda/lib64", 11, 4, kAmpere);
   const Json report = by_nvrtc(machine);
   CHECK(outcome(report) == "degraded nvrtc.too-old-for-gpu");
   CHECK(check_named(report, "vector-add")["outcome"].text() == "passed");
@@ -99,7 +86,7 @@ TEST_CASE("each fault of NVRTC has its finding, which counts only if the route i
   CHECK(machine.cli({"vector-add", "--route", "nvrtc"}).status == 1);
   expect(machine, "nvrtc.unloadable", {"CUDAPROBE_NVRTC=/nowhere"});
 
-  const std::string file = install(machine, "/opt/cuda/lib64", 12, 4, kHopper);
+  const std::string file = install_nvrtc(machine, "/opt/cuda/lib64", 12, 4, kHopper);
   expect(machine, "nvrtc.failed", {"FAKE_FAULT=nvrtcCompileProgram=crash"});
   expect(machine, "nvrtc.failed", {"FAKE_FAULT=nvrtcCompileProgram=6"});
   machine.remove("/opt/cuda/lib64/libnvrtc-builtins.so.12.4");
@@ -114,7 +101,7 @@ TEST_CASE("an NVRTC can be too new for the driver, or for the GPU") {
   for (const bool old_driver : {true, false}) {
     const Machine machine("gtx1060",
                           {old_driver ? "cuda_version = 12040" : "cuda_version = 13000"});
-    install(machine, "/opt/cuda/lib64", 13, 0, kCuda13);
+    install_nvrtc(machine, "/opt/cuda/lib64", 13, 0, kCuda13);
     const Json report = by_nvrtc(machine);
     CHECK(outcome(report) ==
           std::string("unusable nvrtc.too-new-for-") + (old_driver ? "driver" : "gpu"));
@@ -124,7 +111,7 @@ TEST_CASE("an NVRTC can be too new for the driver, or for the GPU") {
 
 TEST_CASE("the doctor says when only cudaprobe would find NVRTC, and tries the fix") {
   const Machine machine("h100");
-  install(machine, "/opt/cuda/lib64", 12, 4, kHopper);
+  install_nvrtc(machine, "/opt/cuda/lib64", 12, 4, kHopper);
   const Strings doctor = {"doctor", "--route", "nvrtc"};
   const Json report = report_of(machine, doctor);
   CHECK(outcome(report) == "usable");
@@ -139,7 +126,7 @@ TEST_CASE("the doctor says when only cudaprobe would find NVRTC, and tries the f
 TEST_CASE(
     "GPUs that are alike share one compilation, and one that hangs costs the others nothing") {
   const Machine machine("eight-gpus");
-  install(machine, "/opt/cuda/lib64", 12, 4, kHopper);
+  install_nvrtc(machine, "/opt/cuda/lib64", 12, 4, kHopper);
   const Json report = report_of(machine, {"vector-add", "--route", "nvrtc", "--timeout", "8"},
                                 {"FAKE_FAULT=cuDevicePrimaryCtxRetain=hang,gpu=2"});
   Strings expected(8, "usable");
@@ -150,7 +137,7 @@ TEST_CASE(
 
 TEST_CASE("the matrix multiply passes at any size, by each route") {
   const Machine machine("h100");
-  install(machine, "/opt/cuda/lib64", 12, 4, kHopper);
+  install_nvrtc(machine, "/opt/cuda/lib64", 12, 4, kHopper);
   for (const Strings& size : std::vector<Strings>{
            {"1", "1", "1"}, {"129", "65", "9"}, {"2", "1", "1100000"}, {"3", "1100001", "1"}}) {
     const Json report = report_of(machine, {"matrix-multiply", "--route", "ptx,nvrtc", "--m",

@@ -92,6 +92,18 @@ cudaprobe_occupancy Kernel::occupancy(uint32_t threads, uint32_t shared_bytes) c
   return found;
 }
 
+std::string install_nvrtc(const Machine& machine, const std::string& toolkit, int major, int minor,
+                          const std::string& architectures) {
+  const std::string folder = machine.root() + toolkit + "/";
+  const std::string version = std::to_string(major) + "." + std::to_string(minor);
+  const std::string builtins = build_path("tests/fakes/nvrtc/libbuiltins-" + version + ".so");
+  if (exists(builtins)) copy_file(builtins, folder + "libnvrtc-builtins.so." + version);
+  write_file(folder + "nvrtc.txt", replaced(version, ".", " ") + " " + architectures);
+  std::string file = folder + "libnvrtc.so." + (major == 11 ? "11.2" : std::to_string(major));
+  copy_file(build_path("tests/fakes/nvrtc/libnvrtc.so"), file);
+  return file;
+}
+
 std::string machine_code(const std::string& cubin, const std::string& kernel) {
   const auto header = read_at<Elf64_Ehdr>(cubin, 0);
   const auto section = [&](size_t index) {

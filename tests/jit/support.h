@@ -64,6 +64,10 @@ class Kernel {
   Failure failure_;
 };
 
+// Installs a fake NVRTC that knows these architectures ("80 90"), and returns its file.
+std::string install_nvrtc(const Machine& machine, const std::string& toolkit, int major, int minor,
+                          const std::string& architectures);
+
 // The instructions of a kernel in a cubin. The rest of the file records the options.
 std::string machine_code(const std::string& cubin, const std::string& kernel);
 

@@ -4,6 +4,7 @@ build_config.set_quoted('BUILD_DIR', meson.project_build_root())
 build_config.set_quoted('CLI_PATH', cli.full_path())
 build_config.set_quoted('WORKER_PATH', worker.full_path())
 build_config.set10('REQUIRE_GPU', get_option('require_gpu'))
+build_config.set10('SANITIZED', sanitized)
 configure_file(output: 'build_config.h', configuration: build_config)
 
 # The part that needs no doctest.
