@@ -38,14 +38,37 @@ cudaprobe_status hand_over(T** out, cudaprobe_error* error, Make make) {
 constexpr uint32_t kMaxOptionsBytes = 4096;
 
 // How much a struct whose `size` is zero certainly has: what it had when it was first released.
-// Specialise this before adding a field to a released struct.
+// These never change. There is no default, so a new struct does not compile until it is listed.
 template <class Options>
-constexpr size_t kFirstOptionsBytes = sizeof(Options);
+constexpr std::nullptr_t kFirstOptionsBytes = nullptr;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_options> = 48;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_list_options> = 8;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_vector_add_options> = 16;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_doctor_options> = 40;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_matrix_multiply_options> = 32;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_health_options> = 16;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_inspect_options> = 32;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_profile_options> = 24;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_compile_options> = 80;
+template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_launch_options> = 40;
 
 // The caller's struct may be older or newer than ours: missing fields are zero, and extra ones
 // must be.
 template <class Options>
 Result<Options> read_options(const Options* given, std::string_view name) {
+  // A field added in an older struct's tail padding would be read from an old caller's garbage.
+  static_assert(sizeof(Options) % 8 == 0 && kFirstOptionsBytes<Options> % 8 == 0);
+  static_assert(kFirstOptionsBytes<Options> <= sizeof(Options));
   Options options{};
   if (given == nullptr) return options;
   const size_t size = given->size;

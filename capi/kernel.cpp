@@ -68,13 +68,13 @@ Status find_occupancy(const cudaprobe_kernel* handle, uint32_t threads_per_block
 using namespace cudaprobe;
 
 cudaprobe_status cudaprobe_module_load(cudaprobe_context* context, const void* image,
-                                       size_t image_size, cudaprobe_module** module,
+                                       size_t image_bytes, cudaprobe_module** module,
                                        cudaprobe_error* error) {
   return hand_over(module, error, [&]() -> Result<cudaprobe_module*> {
     TRY(require(image, "image"));
     const auto entered = enter(context);
     TRY(entered);
-    TRY_LET(loaded, load_image(*context->context, {static_cast<const char*>(image), image_size}));
+    TRY_LET(loaded, load_image(*context->context, {static_cast<const char*>(image), image_bytes}));
     TRY_LET(handle, make_owned<cudaprobe_module>(share(context, cudaprobe_context_free),
                                                  std::move(loaded)));
     return handle.release();

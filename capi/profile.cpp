@@ -16,7 +16,7 @@ struct cudaprobe_profile {
   std::optional<Status> stopped;
   Arena arena;
   std::span<cudaprobe_profile_row> rows;
-  cudaprobe_profile_totals summary{};
+  cudaprobe_profile_info info{};
   std::atomic<const Profile*> results = nullptr;  // set last, once all the above may be read
   std::optional<Session> session;
 };
@@ -47,8 +47,8 @@ void call_back(void* handle, const Activity& activity) {
       .grid = {record.grid[0], record.grid[1], record.grid[2]},
       .block = {record.block[0], record.block[1], record.block[2]},
       .registers_per_thread = is_kernel ? record.registers : int32_t{CUDAPROBE_UNKNOWN},
-      .shared_bytes = is_kernel ? record.static_shared_bytes + record.dynamic_shared_bytes
-                                : int32_t{CUDAPROBE_UNKNOWN},
+      .static_shared_bytes = is_kernel ? record.static_shared_bytes : int32_t{CUDAPROBE_UNKNOWN},
+      .dynamic_shared_bytes = is_kernel ? record.dynamic_shared_bytes : int32_t{CUDAPROBE_UNKNOWN},
   };
   const cudaprobe_profile_options& options = static_cast<cudaprobe_profile*>(handle)->options;
   options.on_activity(&published, options.user_data);
@@ -92,9 +92,9 @@ Status stop_and_publish(cudaprobe_profile& handle) {
                                  .share = row.share,
                                  .kind = static_cast<cudaprobe_activity_kind>(row.kind)};
   });
-  handle.summary = {.row_count = handle.rows.size(),
-                    .note_count = profile->notes().size(),
-                    .dropped_records = static_cast<int64_t>(profile->dropped())};
+  handle.info = {.row_count = handle.rows.size(),
+                 .note_count = profile->notes().size(),
+                 .dropped_records = static_cast<int64_t>(profile->dropped())};
   handle.results = profile;
   return {};
 }
@@ -144,8 +144,8 @@ cudaprobe_status cudaprobe_profile_stop(cudaprobe_profile* profile, cudaprobe_er
   return to_c(stop(profile), error);
 }
 
-const cudaprobe_profile_totals* cudaprobe_profile_summary(const cudaprobe_profile* profile) {
-  return results_of(profile) == nullptr ? nullptr : &profile->summary;
+const cudaprobe_profile_info* cudaprobe_profile_describe(const cudaprobe_profile* profile) {
+  return results_of(profile) == nullptr ? nullptr : &profile->info;
 }
 
 const cudaprobe_profile_row* cudaprobe_profile_row_at(const cudaprobe_profile* profile,

@@ -66,7 +66,7 @@ Result<Source> read_source(Arena& arena, const char* text, const cudaprobe_compi
   }
   TRY_LET(names, read_words(arena, given.name_expressions, given.name_expression_count,
                             "name_expressions"));
-  TRY_LET(words, read_words(arena, given.options, given.option_count, "options"));
+  TRY_LET(words, read_words(arena, given.flags, given.flag_count, "flags"));
   TRY_LET(options, parse_compiler_options(arena, words));
   source.name_expressions = names;
   source.options = options;
@@ -129,9 +129,9 @@ void publish(const List<NvrtcCopy>& copies, cudaprobe_program& program) {
     }
   }
   program.info = {.image = compilation.image.data(),
-                  .image_size = compilation.image.size(),
+                  .image_bytes = compilation.image.size(),
                   .architecture = target_text(arena, compilation.target).data(),
-                  .option_count = compilation.options.size(),
+                  .flag_count = compilation.options.size(),
                   .kernel_count = program.kernels.size(),
                   .nvrtc_count = program.copies.size()};
 }
@@ -191,9 +191,9 @@ const cudaprobe_program_info* cudaprobe_program_describe(const cudaprobe_program
   return program == nullptr ? nullptr : &program->info;
 }
 
-const char* cudaprobe_program_option_at(const cudaprobe_program* program, size_t index) {
-  const auto* option = program == nullptr ? nullptr : item_at(program->compilation.options, index);
-  return option == nullptr ? nullptr : option->data();
+const char* cudaprobe_program_flag_at(const cudaprobe_program* program, size_t index) {
+  const auto* flag = program == nullptr ? nullptr : item_at(program->compilation.options, index);
+  return flag == nullptr ? nullptr : flag->data();
 }
 
 const cudaprobe_kernel_usage* cudaprobe_program_kernel_at(const cudaprobe_program* program,

@@ -35,6 +35,10 @@ const Item* item_at(const WithItems<Public, Item>* entry, size_t index) {
 
 }  // namespace
 
+int32_t cudaprobe_verdict_is_usable(cudaprobe_verdict verdict) {
+  return verdict == CUDAPROBE_VERDICT_USABLE || verdict == CUDAPROBE_VERDICT_DEGRADED ? 1 : 0;
+}
+
 const cudaprobe_summary* cudaprobe_report_summary(const cudaprobe_report* report) {
   return report == nullptr ? nullptr : &report->summary;
 }

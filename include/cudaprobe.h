@@ -7,16 +7,24 @@
  * - A handle comes from an output argument, which is NULL after a failure. The caller owns it and
  *   gives it to its one `_free` function, which accepts NULL.
  * - An options struct starts with its own size. NULL, or a field left zero, means the default.
- *   A non-zero field that this library does not know is refused. Nothing is kept after the call.
- * - Result structs belong to the handle that returned them and live as long as it does. They may
- *   grow, so they are reached one at a time; an index out of range gives NULL. A string is never
- *   NULL and is empty when unknown. A number is CUDAPROBE_UNKNOWN when unknown.
- * - Sets of constants may grow.
- * - Unless its comment says otherwise, a function may be called from any thread, also at the same
- *   time on the same handle (`_free` aside), and does not initialise CUDA in the caller.
+ *   A non-zero field that this library does not know is refused.
+ * - Arguments, and all that they point to, stay the caller's. Nothing is kept after the call.
+ * - Result structs and `const` strings belong to the handle that returned them and live as long as
+ *   it does. Structs may grow, so they are reached one at a time; an index out of range, or a NULL
+ *   handle, gives NULL. A string in a struct is never NULL and is empty when unknown. A number is
+ *   CUDAPROBE_UNKNOWN when unknown.
+ * - Sets of constants may grow. So may the sets of names that programs can rely on: finding ids,
+ *   check names, measurement names, attribute keys, and a binary's kind and role.
+ * - A program runs with any library at least as new as the header that it was built against.
+ * - A function may be called from any thread, also at the same time on the same handle (`_free`
+ *   aside), and does not initialise CUDA in the caller.
+ * - Probes, `_context_open`, `_profile_start` and `_program_compile` read the environment, so no
+ *   other thread may change it meanwhile.
  * - A selector is a comma-separated list of CUDA ordinals, UUIDs or unique prefixes of them
  *   ("GPU-5a1c", "MIG-..."), and PCI addresses ("0000:3b:00.0"). It picks among the GPUs that the
  *   caller's environment leaves visible.
+ *
+ * Where a declaration departs from these, its comment says so.
  */
 #ifndef CUDAPROBE_H
 #define CUDAPROBE_H
@@ -73,7 +81,7 @@ typedef struct cudaprobe_error {
 /* This library's version, such as "1.2.3". A static string. */
 const char* cudaprobe_version(void);
 
-/* Frees a string that the library returned through a `char**`. */
+/* Frees a string that the library returned through a `char**`. Accepts NULL. */
 void cudaprobe_text_free(char* text);
 
 /* ---- Cancellation ---------------------------------------------------------------------------- */
@@ -146,7 +154,7 @@ cudaprobe_status cudaprobe_probe_vector_add(const cudaprobe_options* options,
                                             const cudaprobe_vector_add_options* vector_add_options,
                                             cudaprobe_report** report, cudaprobe_error* error);
 
-/* How far the doctor goes. */
+/* How far the doctor goes. The numbers have no order. */
 typedef int32_t cudaprobe_depth;
 enum {
   CUDAPROBE_DEPTH_COMPUTE = 0, /* runs a kernel on each GPU */
@@ -171,7 +179,7 @@ typedef struct cudaprobe_doctor_options {
 
 /* Examines the machine, the libraries, the environment and this process, computes on each selected
  * GPU, and names the cause of what fails. Where a fix is a change of environment or library, a
- * worker tries it. Reads the environment, so no other thread may change that meanwhile. */
+ * worker tries it. */
 cudaprobe_status cudaprobe_probe_doctor(const cudaprobe_options* options,
                                         const cudaprobe_doctor_options* doctor_options,
                                         cudaprobe_report** report, cudaprobe_error* error);
@@ -211,7 +219,8 @@ cudaprobe_status cudaprobe_probe_health(const cudaprobe_options* options,
 
 /* ---- Reports --------------------------------------------------------------------------------- */
 
-/* Zero is not a pass, so a verdict that was never filled in cannot be taken for one. */
+/* The numbers have no order. Zero is not a pass, so a verdict that was never filled in cannot be
+ * taken for one. Nor is a verdict that the caller does not recognise. */
 typedef int32_t cudaprobe_verdict;
 enum {
   CUDAPROBE_VERDICT_UNKNOWN = 0,  /* nothing wrong found, nothing proved */
@@ -221,21 +230,28 @@ enum {
   CUDAPROBE_VERDICT_UNUSABLE = 4
 };
 
+/* 1 for usable and degraded, and 0 for any other number. */
+int32_t cudaprobe_verdict_is_usable(cudaprobe_verdict verdict);
+
 typedef struct cudaprobe_summary {
-  const char* kind;             /* the probe's name, as on the command line */
-  const char* headline;         /* the answer in one line, for people */
-  const char* cause;            /* the id of the finding behind a verdict other than usable */
-  const char* driver_version;   /* such as "580.178.04" */
-  cudaprobe_verdict verdict;    /* the worst among the selected GPUs */
+  const char* kind;           /* the probe's name, as on the command line */
+  const char* headline;       /* the answer in one line, for people */
+  const char* cause;          /* the id of the finding behind a verdict other than usable */
+  const char* driver_version; /* such as "580.178.04" */
+  /* The worst among the selected GPUs. With one of the doctor's `min_` needs it is that of the best
+   * ones, and GPU 0 may be broken: open the best device's `id`. */
+  cudaprobe_verdict verdict;
   int32_t cuda_driver_version;  /* 1000 * major + 10 * minor */
   int32_t cuda_runtime_version; /* of the runtime inside the worker, likewise */
   /* Among the GPUs that meet the needs, the one with the best verdict and then the most free
-   * memory. CUDAPROBE_UNKNOWN if the report's verdict rules all out. */
+   * memory. CUDAPROBE_UNKNOWN unless the report's verdict is usable or degraded. */
   int32_t best_device_index;
 } cudaprobe_summary;
 
 typedef struct cudaprobe_device {
-  const char* id;   /* a selector for it: the UUID, or else the PCI address, or else the ordinal */
+  /* A selector for it: the UUID, or else the PCI address, or else the ordinal. From an inspection
+   * with `architectures` it is a name such as "sm_90", and no selector. */
+  const char* id;
   const char* uuid; /* "GPU-..." or "MIG-..." */
   const char* pci_address;
   const char* name;
@@ -272,7 +288,7 @@ enum {
 
 /* One stage of a probe, and how it ended. */
 typedef struct cudaprobe_check {
-  const char* name; /* such as "driver-init" or "vector-add" */
+  const char* name; /* stable, such as "driver-init" or "vector-add" */
   const char* detail;
   int64_t duration_ns;
   size_t measurement_count;
@@ -284,7 +300,7 @@ typedef struct cudaprobe_check {
 } cudaprobe_check;
 
 typedef struct cudaprobe_measurement {
-  const char* name; /* includes the unit */
+  const char* name; /* stable; includes the unit */
   double value;
 } cudaprobe_measurement;
 
@@ -379,8 +395,9 @@ typedef struct cudaprobe_inspect_options {
 } cudaprobe_inspect_options;
 
 /* Predicts whether the files will load and run on each selected GPU, and neither loads nor runs
- * them. A path that cannot be opened fails the call; a file that is no binary is a finding. With
- * `architectures`, the report has a device for each, named like "sm_90", and CUDA is not asked. */
+ * them: the verdict is a prediction too. `inspect_options` may not be NULL. A path that cannot be
+ * opened fails the call; a file that is no binary is a finding. With `architectures`, the report
+ * has a device for each, named like "sm_90", and CUDA is not asked. */
 cudaprobe_status cudaprobe_probe_inspect(const cudaprobe_options* options,
                                          const cudaprobe_inspect_options* inspect_options,
                                          cudaprobe_report** report, cudaprobe_error* error);
@@ -446,7 +463,8 @@ cudaprobe_status cudaprobe_context_vector_add_device(cudaprobe_context* context,
 cudaprobe_status cudaprobe_context_synchronize(cudaprobe_context* context, void* stream,
                                                cudaprobe_error* error);
 
-/* Work that was queued through the context must have finished. */
+/* Work that was queued through the context must have finished. Free the context, and all that came
+ * from it, before cudaDeviceReset. */
 void cudaprobe_context_free(cudaprobe_context* context);
 
 /* ---- Profiling ------------------------------------------------------------------------------- */
@@ -478,7 +496,8 @@ typedef struct cudaprobe_activity {
   int32_t grid[3]; /* these two are zeroes except for a kernel */
   int32_t block[3];
   int32_t registers_per_thread;
-  int32_t shared_bytes; /* static and dynamic, for each block */
+  int32_t static_shared_bytes; /* both for each block */
+  int32_t dynamic_shared_bytes;
 } cudaprobe_activity;
 
 typedef struct cudaprobe_profile_options {
@@ -506,11 +525,11 @@ void cudaprobe_profile_range_end(cudaprobe_profile* profile, const char* name, i
  * otherwise unfinished work is left out, with a note. Later calls return the same. */
 cudaprobe_status cudaprobe_profile_stop(cudaprobe_profile* profile, cudaprobe_error* error);
 
-typedef struct cudaprobe_profile_totals {
+typedef struct cudaprobe_profile_info {
   size_t row_count;
   size_t note_count;
   int64_t dropped_records;
-} cudaprobe_profile_totals;
+} cudaprobe_profile_info;
 
 /* The activities of one kind and name. */
 typedef struct cudaprobe_profile_row {
@@ -528,7 +547,7 @@ typedef struct cudaprobe_profile_row {
 } cudaprobe_profile_row;
 
 /* These give NULL until the recording has stopped. A note tells people what was left out. */
-const cudaprobe_profile_totals* cudaprobe_profile_summary(const cudaprobe_profile* profile);
+const cudaprobe_profile_info* cudaprobe_profile_describe(const cudaprobe_profile* profile);
 const cudaprobe_profile_row* cudaprobe_profile_row_at(const cudaprobe_profile* profile,
                                                       size_t index);
 const char* cudaprobe_profile_note_at(const cudaprobe_profile* profile, size_t index);
@@ -557,27 +576,28 @@ typedef struct cudaprobe_header {
 
 typedef struct cudaprobe_compile_options {
   uint32_t size;
-  uint32_t option_count;
+  uint32_t flag_count;
   uint32_t header_count;
   uint32_t name_expression_count;
   /* As for nvcc, one word each: {"-Xptxas", "-dlcm=cg", "-Iinclude"}. The toolkit's own include
    * folders are added. */
-  const char* const* options;
+  const char* const* flags;
   const cudaprobe_header* headers;
   const char* const* name_expressions; /* kernels to instantiate and name, such as "scale<float>" */
   const char* name; /* in the log, and its folder is searched for headers; "kernel.cu" by default */
-  /* "sm_90" gives a cubin and "compute_90" PTX. Without it, the options may say (-arch, -gencode).
+  /* "sm_90" gives a cubin and "compute_90" PTX. Without it, the flags may say (-arch, -gencode).
    * Otherwise the result is for a GPU: a cubin, or PTX if no NVRTC here knows that GPU. */
   const char* architecture;
   const cudaprobe_context* context; /* that GPU */
   /* Or else a probe asks the driver, if it has to, for the first GPU that this selects. */
   const cudaprobe_options* probe;
   /* The NVRTC to use: its file, its folder or its toolkit. By default $CUDAPROBE_NVRTC, or else
-   * the best that a search finds. */
+   * the best that a search finds. It is loaded into the caller, so it must be trusted. */
   const char* nvrtc_path;
 } cudaprobe_compile_options;
 
 /* Compiles in the calling process, with no deadline. Needs no GPU if it is told the architecture.
+ * Initialises CUDA in the caller only if it has to probe and `probe->in_process` is set.
  * An error in the source gives CUDAPROBE_ERROR_NVIDIA, with the first messages and their lines.
  * If `log` is not NULL, `*log` gets all that the compiler said, whether or not the call succeeds,
  * or NULL if memory ran out. The caller frees it with cudaprobe_text_free. */
@@ -587,10 +607,10 @@ cudaprobe_status cudaprobe_program_compile(const char* source,
                                            cudaprobe_error* error);
 
 typedef struct cudaprobe_program_info {
-  const void* image;        /* for any CUDA loader; a NUL follows it */
-  size_t image_size;        /* in bytes */
+  const void* image; /* for any CUDA loader; a NUL follows it */
+  size_t image_bytes;
   const char* architecture; /* "sm_..." for a cubin, "compute_..." for PTX */
-  size_t option_count;
+  size_t flag_count;
   size_t kernel_count;
   size_t nvrtc_count;
 } cudaprobe_program_info;
@@ -598,8 +618,8 @@ typedef struct cudaprobe_program_info {
 /* What the assembler says of a kernel. For PTX, only the name is known. */
 typedef struct cudaprobe_kernel_usage {
   const char* name; /* lowered */
-  int64_t registers;
-  int64_t shared_bytes;
+  int64_t registers_per_thread;
+  int64_t static_shared_bytes;
   int64_t stack_bytes;
   int64_t spill_store_bytes;
   int64_t spill_load_bytes;
@@ -616,8 +636,8 @@ typedef struct cudaprobe_nvrtc {
 
 const cudaprobe_program_info* cudaprobe_program_describe(const cudaprobe_program* program);
 
-/* The options as NVRTC received them. */
-const char* cudaprobe_program_option_at(const cudaprobe_program* program, size_t index);
+/* The flags as NVRTC received them. */
+const char* cudaprobe_program_flag_at(const cudaprobe_program* program, size_t index);
 const cudaprobe_kernel_usage* cudaprobe_program_kernel_at(const cudaprobe_program* program,
                                                           size_t index);
 /* The first is the one that compiled it. */
@@ -637,7 +657,8 @@ void cudaprobe_program_free(cudaprobe_program* program);
 /* ---- Running kernels ------------------------------------------------------------------------- */
 
 /* Each keeps alive the context or module that it came from, so they may be freed in any order once
- * the work that uses them has finished. */
+ * the work that uses them has finished. Their calls are compute calls, in the sense of that
+ * section. */
 typedef struct cudaprobe_memory cudaprobe_memory;
 typedef struct cudaprobe_module cudaprobe_module;
 typedef struct cudaprobe_kernel cudaprobe_kernel;
@@ -657,9 +678,10 @@ cudaprobe_status cudaprobe_memory_read(const cudaprobe_memory* memory, size_t of
 
 void cudaprobe_memory_free(cudaprobe_memory* memory);
 
-/* Loads a cubin, a fatbin or PTX from any compiler. The image is not needed afterwards. */
+/* Loads a cubin, a fatbin or PTX from any compiler. The image is not needed afterwards.
+ * The driver trusts the offsets inside a cubin or fatbin, so a damaged one can crash the caller. */
 cudaprobe_status cudaprobe_module_load(cudaprobe_context* context, const void* image,
-                                       size_t image_size, cudaprobe_module** module,
+                                       size_t image_bytes, cudaprobe_module** module,
                                        cudaprobe_error* error);
 
 void cudaprobe_module_free(cudaprobe_module* module);
@@ -670,9 +692,9 @@ cudaprobe_status cudaprobe_kernel_open(cudaprobe_module* module, const char* nam
 
 /* What the driver says of a loaded kernel. */
 typedef struct cudaprobe_kernel_info {
-  int32_t registers;    /* of a thread */
-  int32_t local_bytes;  /* of a thread */
-  int32_t shared_bytes; /* of a block, without the dynamic ones */
+  int32_t registers_per_thread;
+  int32_t local_bytes;         /* of a thread */
+  int32_t static_shared_bytes; /* of a block */
   int32_t max_dynamic_shared_bytes;
   int32_t max_threads_per_block;
 } cudaprobe_kernel_info;
@@ -699,15 +721,16 @@ typedef struct cudaprobe_launch_options {
   void* stream;                  /* a CUstream or cudaStream_t; the legacy default stream if NULL */
 } cudaprobe_launch_options;
 
-/* Where an argument's value is, and its size in bytes. This struct's own size never changes. */
+/* Where an argument's value is, and how long it is. This struct's size never changes. */
 typedef struct cudaprobe_argument {
   const void* value;
-  size_t size;
+  size_t bytes;
 } cudaprobe_argument;
 
-/* Queues the kernel, with up to 256 arguments. Drivers from CUDA 12.4 on know its parameters, and
- * a wrong count or size is then refused. If `elapsed_ns` is not NULL, the call also waits for the
- * kernel, and stores the time between an event before it and one after. */
+/* Queues the kernel, with up to 256 arguments, whose values are copied before the call returns.
+ * `options` may not be NULL. Drivers from CUDA 12.4 on know the kernel's parameters, and a wrong
+ * count or size is then refused. If `elapsed_ns` is not NULL, the call also waits for the kernel,
+ * and stores the time between an event before it and one after. */
 cudaprobe_status cudaprobe_kernel_launch(const cudaprobe_kernel* kernel,
                                          const cudaprobe_launch_options* options,
                                          const cudaprobe_argument* arguments, size_t argument_count,

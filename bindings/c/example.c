@@ -12,7 +12,7 @@ int main(void) {
       cudaprobe_probe_vector_add(NULL, NULL, &add, &error) == CUDAPROBE_OK) {
     const cudaprobe_summary* summary = cudaprobe_report_summary(add);
     printf("%s%s\n", text, summary->headline);
-    usable = summary->verdict == CUDAPROBE_VERDICT_USABLE;
+    usable = cudaprobe_verdict_is_usable(summary->verdict);
   } else {
     fprintf(stderr, "%s\n", error.message);
   }

@@ -27,7 +27,7 @@ static void check(cudaprobe_status status) {
 static cudaprobe_kernel* compile(cudaprobe_context* gpu, const char* cache_mode) {
   const char* words[] = {"-Xptxas", cache_mode};
   const cudaprobe_compile_options options = {
-      .size = sizeof options, .option_count = 2, .options = words, .context = gpu};
+      .size = sizeof options, .flag_count = 2, .flags = words, .context = gpu};
   cudaprobe_program* program = NULL;
   cudaprobe_module* module = NULL;
   cudaprobe_kernel* kernel = NULL;
@@ -39,7 +39,7 @@ static cudaprobe_kernel* compile(cudaprobe_context* gpu, const char* cache_mode)
   check(status);
 
   const cudaprobe_program_info* info = cudaprobe_program_describe(program);
-  check(cudaprobe_module_load(gpu, info->image, info->image_size, &module, &error));
+  check(cudaprobe_module_load(gpu, info->image, info->image_bytes, &module, &error));
   check(cudaprobe_kernel_open(module, "chase", &kernel, &error));
   cudaprobe_module_free(module); /* the kernel keeps it loaded */
   cudaprobe_program_free(program);
@@ -71,7 +71,7 @@ static void measure(cudaprobe_context* gpu, const char* cache_mode) {
     exit(1);
   }
   printf("%s: %d registers, %.1f ns a load\n", cache_mode,
-         (int)cudaprobe_kernel_describe(kernel)->registers, (double)elapsed_ns / kSteps);
+         (int)cudaprobe_kernel_describe(kernel)->registers_per_thread, (double)elapsed_ns / kSteps);
   cudaprobe_kernel_free(kernel);
   cudaprobe_memory_free(memory);
 }

@@ -16,8 +16,8 @@ const MaxSourceBytes = 16777216
 
 // CompileOptions are the options of [Compile]. The zero value compiles for the first visible GPU.
 type CompileOptions struct {
-	// Options are as for nvcc, one word each: {"-Xptxas", "-dlcm=cg", "-Iinclude"}.
-	Options []string
+	// Flags are as for nvcc, one word each: {"-Xptxas", "-dlcm=cg", "-Iinclude"}.
+	Flags []string
 	// Headers are what #include finds by these names, ahead of any file.
 	Headers map[string]string
 	// NameExpressions are kernels to instantiate and name, such as "scale<float>".
@@ -39,7 +39,7 @@ type Program struct {
 	Image        []byte            // the cubin, or the PTX without a final NUL
 	Architecture string            // "sm_..." for a cubin, "compute_..." for PTX
 	Log          string            // the compiler's warnings and notes
-	Options      []string          // as NVRTC received them
+	Flags        []string          // as NVRTC received them
 	Kernels      []KernelUsage     // sorted by name
 	LoweredNames map[string]string // for each of the name expressions
 	NVRTC        []NVRTC           // the one that compiled it, then those passed over
@@ -48,12 +48,12 @@ type Program struct {
 
 // KernelUsage is what the assembler says of a kernel. For PTX, the numbers are [Unknown].
 type KernelUsage struct {
-	Name            string // lowered
-	Registers       int64
-	SharedBytes     int64
-	StackBytes      int64
-	SpillStoreBytes int64
-	SpillLoadBytes  int64
+	Name               string // lowered
+	RegistersPerThread int64
+	StaticSharedBytes  int64
+	StackBytes         int64
+	SpillStoreBytes    int64
+	SpillLoadBytes     int64
 }
 
 // NVRTC is a copy of NVIDIA's compiler that the search found.
@@ -75,7 +75,7 @@ func (e *CompileError) Error() string { return e.Err.Error() }
 func (e *CompileError) Unwrap() error { return e.Err }
 
 // Compile compiles CUDA C++ with whichever NVRTC suits. It runs in this process, cannot be
-// interrupted, and does not initialise CUDA. If the compiler said why it failed, the error is a
+// interrupted, and initialises CUDA only if it has to probe and Probe.InProcess is set. If the compiler said why it failed, the error is a
 // [*CompileError].
 func Compile(source string, options CompileOptions) (*Program, error) {
 	return compile(source, options)
@@ -137,9 +137,9 @@ func (m *Module) Close() error {
 
 // Kernel is one kernel of a module, and what the driver says of it.
 type Kernel struct {
-	Registers             int // of a thread
+	RegistersPerThread    int
 	LocalBytes            int // of a thread
-	SharedBytes           int // of a block, without the dynamic ones
+	StaticSharedBytes     int // of a block
 	MaxDynamicSharedBytes int
 	MaxThreadsPerBlock    int
 	handle                *handle

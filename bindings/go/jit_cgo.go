@@ -10,7 +10,7 @@ static cudaprobe_status compile(const char* source, cudaprobe_compile_options op
                                 const char** words, const cudaprobe_header* headers,
                                 const char** expressions, cudaprobe_options probe,
                                 cudaprobe_program** program, char** log, cudaprobe_error* error) {
-  options.options = words;
+  options.flags = words;
   options.headers = headers;
   options.name_expressions = expressions;
   options.probe = &probe;
@@ -78,7 +78,7 @@ func compileFor(gpu *C.cudaprobe_context, source string, options CompileOptions)
 		}
 		return all
 	}
-	words := addAll("an option", options.Options)
+	words := addAll("a flag", options.Flags)
 	expressions := addAll("a name expression", options.NameExpressions)
 	var headers []C.cudaprobe_header
 	for name, text := range options.Headers {
@@ -86,7 +86,7 @@ func compileFor(gpu *C.cudaprobe_context, source string, options CompileOptions)
 	}
 	own := C.cudaprobe_compile_options{
 		size:                  C.sizeof_cudaprobe_compile_options,
-		option_count:          C.uint32_t(len(words)),
+		flag_count:            C.uint32_t(len(words)),
 		header_count:          C.uint32_t(len(headers)),
 		name_expression_count: C.uint32_t(len(expressions)),
 		name:                  copies.optional("Name", options.Name),
@@ -128,16 +128,16 @@ func copyProgram(compiled *C.cudaprobe_program, expressions []*C.char) *Program 
 		lowered[C.GoString(expression)] = C.GoString(C.cudaprobe_program_lowered_name(compiled, expression))
 	}
 	return &Program{
-		Image:        C.GoBytes(info.image, C.int(info.image_size)),
+		Image:        C.GoBytes(info.image, C.int(info.image_bytes)),
 		Architecture: C.GoString(info.architecture),
 		LoweredNames: lowered,
-		Options: items(
-			func(index C.size_t) *C.char { return C.cudaprobe_program_option_at(compiled, index) },
-			func(_ C.size_t, option *C.char) string { return C.GoString(option) }),
+		Flags: items(
+			func(index C.size_t) *C.char { return C.cudaprobe_program_flag_at(compiled, index) },
+			func(_ C.size_t, flag *C.char) string { return C.GoString(flag) }),
 		Kernels: items(
 			func(index C.size_t) *C.cudaprobe_kernel_usage { return C.cudaprobe_program_kernel_at(compiled, index) },
 			func(_ C.size_t, kernel *C.cudaprobe_kernel_usage) KernelUsage {
-				return KernelUsage{C.GoString(kernel.name), int64(kernel.registers), int64(kernel.shared_bytes),
+				return KernelUsage{C.GoString(kernel.name), int64(kernel.registers_per_thread), int64(kernel.static_shared_bytes),
 					int64(kernel.stack_bytes), int64(kernel.spill_store_bytes), int64(kernel.spill_load_bytes)}
 			}),
 		NVRTC: items(
@@ -200,9 +200,9 @@ func (m *Module) kernel(name string) (*Kernel, error) {
 	}
 	info := *C.cudaprobe_kernel_describe(kernel)
 	return &Kernel{
-		Registers:             int(info.registers),
+		RegistersPerThread:    int(info.registers_per_thread),
 		LocalBytes:            int(info.local_bytes),
-		SharedBytes:           int(info.shared_bytes),
+		StaticSharedBytes:     int(info.static_shared_bytes),
 		MaxDynamicSharedBytes: int(info.max_dynamic_shared_bytes),
 		MaxThreadsPerBlock:    int(info.max_threads_per_block),
 		handle:                newHandle(kernel, func(p *C.cudaprobe_kernel) { C.cudaprobe_kernel_free(p) }),

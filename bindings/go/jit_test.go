@@ -82,13 +82,13 @@ func TestAProgramHasItsNamesFiguresAndCompiler(t *testing.T) {
 	program := must(cudaprobe.Compile(source, cudaprobe.CompileOptions{
 		Architecture:    "sm_80",
 		Headers:         map[string]string{"factor.h": "#define FACTOR 3"},
-		Options:         []string{"-Xptxas", "-dlcm=cg"},
+		Flags:           []string{"-Xptxas", "-dlcm=cg"},
 		NameExpressions: []string{"scale<int>"},
 	}))
 	equal(t, string(program.Image[:4]), "\x7fELF")
 	equal(t, program.LoweredNames, map[string]string{"scale<int>": program.Kernels[0].Name})
 	equal(t, program.Kernels[0].SpillStoreBytes, 0)
-	equal(t, strings.Contains(strings.Join(program.Options, " "), "--ptxas-options=-dlcm=cg"), true)
+	equal(t, strings.Contains(strings.Join(program.Flags, " "), "--ptxas-options=-dlcm=cg"), true)
 	equal(t, strings.Contains(program.Summary, "= scale<int>"), true)
 	equal(t, program.NVRTC[0].VersionMajor >= 11, true)
 }

@@ -35,7 +35,8 @@ type Activity struct {
 	CorrelationID      int64  // shared by an API call and the work that it queued
 	Grid, Block        [3]int // zeroes except for a kernel
 	RegistersPerThread int
-	SharedBytes        int // static and dynamic, for each block
+	StaticSharedBytes  int // both for each block
+	DynamicSharedBytes int
 }
 
 // ProfileOptions are the options of [StartProfile].

@@ -28,6 +28,7 @@ func cudaprobeGoActivity(activity *C.cudaprobe_activity, receiver C.uintptr_t) {
 		Grid:               shape(activity.grid),
 		Block:              shape(activity.block),
 		RegistersPerThread: int(activity.registers_per_thread),
-		SharedBytes:        int(activity.shared_bytes),
+		StaticSharedBytes:  int(activity.static_shared_bytes),
+		DynamicSharedBytes: int(activity.dynamic_shared_bytes),
 	})
 }

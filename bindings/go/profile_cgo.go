@@ -97,7 +97,7 @@ func copyProfile(source *C.cudaprobe_profile) (*Profile, error) {
 			}
 		}),
 		Notes:          items(noteAt, func(_ C.size_t, note *C.char) string { return C.GoString(note) }),
-		DroppedRecords: int64(C.cudaprobe_profile_summary(source).dropped_records),
+		DroppedRecords: int64(C.cudaprobe_profile_describe(source).dropped_records),
 		rendered:       map[Format]string{},
 	}
 	for _, format := range []Format{FormatText, FormatJSON} {

@@ -39,8 +39,8 @@ Result<Kernel> Kernel::open(const Context& context, const Module& module, const 
 
 Status Kernel::read_info() {
   const Driver& driver = context_->driver();
-  TRY(driver.cuFuncGetAttribute(&info_.registers, kKernelRegisters, kernel_));
-  TRY(driver.cuFuncGetAttribute(&info_.shared_bytes, kKernelSharedBytes, kernel_));
+  TRY(driver.cuFuncGetAttribute(&info_.registers_per_thread, kKernelRegisters, kernel_));
+  TRY(driver.cuFuncGetAttribute(&info_.static_shared_bytes, kKernelSharedBytes, kernel_));
   TRY(driver.cuFuncGetAttribute(&info_.local_bytes, kKernelLocalBytes, kernel_));
   TRY(driver.cuFuncGetAttribute(&info_.max_threads_per_block, kKernelMaxThreads, kernel_));
 
@@ -49,7 +49,7 @@ Status Kernel::read_info() {
   TRY_LET(usual, read_attribute(driver, device, "max_shared_memory_per_block"));
   const auto most = read_attribute(driver, device, "max_shared_memory_per_block_optin");
   const bool can_opt_in = most && *most > usual;
-  info_.max_dynamic_shared_bytes = (can_opt_in ? *most : usual) - info_.shared_bytes;
+  info_.max_dynamic_shared_bytes = (can_opt_in ? *most : usual) - info_.static_shared_bytes;
   if (!can_opt_in) return {};
   return driver.cuFuncSetAttribute(kernel_, kKernelMaxDynamicSharedBytes,
                                    info_.max_dynamic_shared_bytes);
@@ -95,8 +95,8 @@ Status Kernel::check_arguments(std::span<const cudaprobe_argument> arguments) co
     if (arguments[i].value == nullptr) {
       return invalid_argument({"the value of argument ", i, " is NULL"});
     }
-    if (parameter_count_ && arguments[i].size != parameter_bytes_[i]) {
-      return invalid_argument({"argument ", i, " has ", arguments[i].size,
+    if (parameter_count_ && arguments[i].bytes != parameter_bytes_[i]) {
+      return invalid_argument({"argument ", i, " has ", arguments[i].bytes,
                                " bytes, and the kernel takes ", parameter_bytes_[i]});
     }
   }

@@ -15,8 +15,8 @@ struct Figure {
 };
 
 constexpr Figure kFigures[] = {
-    {"registers", "registers", &KernelUsage::registers},
-    {"shared_bytes", "shared B", &KernelUsage::shared_bytes},
+    {"registers_per_thread", "registers", &KernelUsage::registers},
+    {"static_shared_bytes", "shared B", &KernelUsage::shared_bytes},
     {"stack_bytes", "stack B", &KernelUsage::stack_bytes},
     {"spill_store_bytes", "spill stores B", &KernelUsage::spill_store_bytes},
     {"spill_load_bytes", "spill loads B", &KernelUsage::spill_load_bytes},
@@ -54,7 +54,7 @@ void write_program_text(Arena& arena, const Compilation& program, const List<Nvr
   }
   for (const KernelUsage& kernel : program.kernels) write_kernel(program, kernel, out);
   out.line({});
-  out.line({"  options      ", join(arena, program.options, " ")});
+  out.line({"  flags        ", join(arena, program.options, " ")});
   for (const NvrtcCopy& copy : copies) {
     out.line({is_chosen(copy) ? "  NVRTC        " : "  passed over  ", describe(arena, copy)});
   }
@@ -79,8 +79,8 @@ void write_program_json(Arena& arena, const Compilation& program, const List<Nvr
   json.key("architecture").string(target_text(arena, program.target));
   json.key("image_bytes").number(program.image.size());
   json.key("log").string(program.log);
-  json.key("options").begin_array();
-  for (const std::string_view option : program.options) json.string(option);
+  json.key("flags").begin_array();
+  for (const std::string_view flag : program.options) json.string(flag);
   json.end_array();
   json.key("kernels").begin_array();
   for (const KernelUsage& kernel : program.kernels) {

@@ -44,7 +44,7 @@ void compare_launches(cudaprobe_context* gpu) {
   check(cudaprobe_program_compile("extern \"C\" __global__ void idle(float*, float*, int) {}",
                                   &options, &program, nullptr, &error));
   const cudaprobe_program_info& info = *cudaprobe_program_describe(program);
-  check(cudaprobe_module_load(gpu, info.image, info.image_size, &module, &error));
+  check(cudaprobe_module_load(gpu, info.image, info.image_bytes, &module, &error));
   check(cudaprobe_kernel_open(module, "idle", &kernel, &error));
 
   uint64_t pointer = 0;

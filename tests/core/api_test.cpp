@@ -61,6 +61,12 @@ TEST_CASE("bad options are refused before anything runs") {
   CHECK(probe_query({.timeout_ms = UINT64_MAX}).cause().empty());
 }
 
+TEST_CASE("only usable and degraded are a pass") {
+  for (cudaprobe_verdict verdict = -2; verdict < 8; ++verdict) {
+    CHECK(cudaprobe_verdict_is_usable(verdict) == (verdict == 1 || verdict == 2 ? 1 : 0));
+  }
+}
+
 TEST_CASE("a failure clears the output, and the error is optional") {
   const cudaprobe_options bad = {.size = sizeof bad, .devices = "?"};
   int anything = 0;

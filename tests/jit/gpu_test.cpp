@@ -47,7 +47,7 @@ TEST_CASE(
           {.name_expression_count = 1, .name_expressions = &name, .context = context.get()});
       const Kernel kernel(context, program.image(),
                           cudaprobe_program_lowered_name(program.get(), name));
-      CHECK(kernel.info().registers == program.kernel(0).registers);
+      CHECK(kernel.info().registers_per_thread == program.kernel(0).registers_per_thread);
       const auto bytes = static_cast<uint32_t>(kernel.info().max_dynamic_shared_bytes);
       Floats values = random_floats(bytes / sizeof(float));
       const Floats reversed(values.rbegin(), values.rend());
@@ -102,7 +102,7 @@ TEST_CASE("the driver's figures are the assembler's, and PTX for an older GPU ru
     const Kernel kernel(context, cubin.image(), "pick");
     CHECK(kernel.info().local_bytes == cubin.kernel(1).stack_bytes);
     CHECK(kernel.info().local_bytes >= 2000);
-    CHECK(kernel.info().shared_bytes == 40);
+    CHECK(kernel.info().static_shared_bytes == 40);
     const Kernel idle(context, Program(source, {.architecture = "compute_75"}).image(), "idle");
     int64_t elapsed_ns = 0;
     CHECK(idle.launch({.grid = {1}, .block = {1}}, &elapsed_ns) == kOk);

@@ -75,7 +75,8 @@ TEST_CASE("headers come from memory, from folders and from the toolkit, and temp
           "_Z5scaleIfEvPT_");
     CHECK(std::string(program.kernel(1).name) == "_Z5scaleIfEvPT_");
     CHECK(cudaprobe_program_lowered_name(program.get(), "scale<int>") == nullptr);
-    CHECK((program.kernel(0).registers == CUDAPROBE_UNKNOWN) == (architecture[0] == 'c'));
+    CHECK((program.kernel(0).registers_per_thread == CUDAPROBE_UNKNOWN) ==
+          (architecture[0] == 'c'));
     CHECK_CONTAINS(program.log(), "-O 3 changes nothing");
   }
 }
@@ -91,12 +92,13 @@ TEST_CASE("nvcc's options take effect") {
   CHECK((bypassing == code({"--ptxas-options=-dlcm=cg,-v"})));
 
   const Program free(kHungry, kAmpere, {"-Xptxas", "-v"});
-  CHECK(free.kernel(0).registers > 64);
-  CHECK(free.kernel(0).shared_bytes == 400);
+  CHECK(free.kernel(0).registers_per_thread > 64);
+  CHECK(free.kernel(0).static_shared_bytes == 400);
   CHECK(free.kernel(0).spill_store_bytes == 0);
-  CHECK_CONTAINS(free.log(), "Used " + std::to_string(free.kernel(0).registers) + " registers");
+  CHECK_CONTAINS(free.log(),
+                 "Used " + std::to_string(free.kernel(0).registers_per_thread) + " registers");
   const Program capped(kHungry, kAmpere, {"-maxrregcount=32"});
-  CHECK(capped.kernel(0).registers == 32);
+  CHECK(capped.kernel(0).registers_per_thread == 32);
   CHECK(capped.kernel(0).spill_store_bytes > 0);
 }
 
@@ -122,7 +124,9 @@ TEST_CASE("an error names its file and line, or its option") {
 
 TEST_CASE("threads compile at once, and the matrix multiply is among what compiles") {
   const std::string source = read_file(source_path("kernels/matrix_multiply.cu"));
-  const auto compile = [&] { CHECK(Program(source, kAmpere).kernel(0).shared_bytes == 16640); };
+  const auto compile = [&] {
+    CHECK(Program(source, kAmpere).kernel(0).static_shared_bytes == 16640);
+  };
   std::thread other(compile);
   compile();
   other.join();

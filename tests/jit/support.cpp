@@ -28,8 +28,8 @@ Program::Program(const std::string& source, cudaprobe_compile_options options,
   std::vector<const char*> pointers;
   for (const std::string& word : words) pointers.push_back(word.c_str());
   options.size = sizeof options;
-  options.options = pointers.data();
-  options.option_count = pointers.size();
+  options.flags = pointers.data();
+  options.flag_count = pointers.size();
   cudaprobe_program* program = nullptr;
   char* log = nullptr;
   cudaprobe_error error;
@@ -46,7 +46,7 @@ const cudaprobe_program* Program::get() const {
 
 std::string Program::image() const {
   const cudaprobe_program_info& info = *cudaprobe_program_describe(get());
-  return {static_cast<const char*>(info.image), info.image_size};
+  return {static_cast<const char*>(info.image), info.image_bytes};
 }
 
 cudaprobe_kernel_usage Program::kernel(size_t index) const {

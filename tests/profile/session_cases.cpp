@@ -64,13 +64,15 @@ TEST_CASE_FIXTURE(AnyGpu, "the callback gets each record, and a range brackets i
     const cudaprobe_activity& kernel = seen.at(kSpinName);
     CHECK((kernel.grid[0] == 3 && kernel.grid[1] == 2 && kernel.block[0] == 32));
     CHECK((kernel.device_ordinal == 0 && kernel.registers_per_thread > 0));
+    CHECK((kernel.static_shared_bytes == 0 && kernel.dynamic_shared_bytes == 0));
+    CHECK(seen.at("work").dynamic_shared_bytes == CUDAPROBE_UNKNOWN);
     CHECK((kernel.bytes == CUDAPROBE_UNKNOWN && kernel.thread_id == CUDAPROBE_UNKNOWN));
     CHECK(kernel.correlation_id == seen.at("cuLaunchKernel").correlation_id);
     CHECK(seen.at("cuLaunchKernel").thread_id == getpid());
     CHECK(seen.at("[CUDA memcpy DtoH]").bytes == 4000);
     const int64_t middle_ns = (kernel.start_ns + kernel.end_ns) / 2;
     CHECK((seen.at("work").start_ns < middle_ns && middle_ns < seen.at("work").end_ns));
-    CHECK(seen.size() == cudaprobe_profile_summary(recording.get())->row_count);
+    CHECK(seen.size() == cudaprobe_profile_describe(recording.get())->row_count);
   });
 }
 

@@ -18,7 +18,7 @@ TEST_CASE("a kind of record that is unsupported is a note, and dropped records a
     const Recording recording;
     CHECK(Context().adds(Vectors(1000)));
     REQUIRE(recording.stop() == kOk);
-    const cudaprobe_profile_totals& totals = *cudaprobe_profile_summary(recording.get());
+    const cudaprobe_profile_info& totals = *cudaprobe_profile_describe(recording.get());
     CHECK(totals.dropped_records == 1);
     CHECK(totals.note_count == 3);
     CHECK_CONTAINS(cudaprobe_profile_note_at(recording.get(), 0),
@@ -87,7 +87,7 @@ TEST_CASE("misuse gets an error or nothing, never a crash") {
     cudaprobe_profile_free(nullptr);
 
     const Recording recording;
-    CHECK(cudaprobe_profile_summary(recording.get()) == nullptr);
+    CHECK(cudaprobe_profile_describe(recording.get()) == nullptr);
     CHECK(cudaprobe_profile_row_at(recording.get(), 0) == nullptr);
     CHECK_CONTAINS(recording.render(), "has not been stopped");
     cudaprobe_profile_range_end(recording.get(), nullptr, INT64_MAX);
@@ -97,7 +97,7 @@ TEST_CASE("misuse gets an error or nothing, never a crash") {
     cudaprobe_profile_range_end(recording.get(), "late", 0);
     CHECK(recording.row("").calls == 2);
     CHECK(recording.row("").min_ns == 0);
-    CHECK(cudaprobe_profile_summary(recording.get())->row_count == 1);
+    CHECK(cudaprobe_profile_describe(recording.get())->row_count == 1);
     CHECK_CONTAINS(recording.render(99), "text or JSON");
   });
 }

@@ -85,7 +85,7 @@ int explain_failure(const cudaprobe_error& error) {
 
 bool write_results(const Probing& probing, const cudaprobe_program* program) {
   const cudaprobe_program_info& info = *cudaprobe_program_describe(program);
-  const std::string_view image(static_cast<const char*>(info.image), info.image_size);
+  const std::string_view image(static_cast<const char*>(info.image), info.image_bytes);
   if (probing.output_path != nullptr && !write_output(probing.output_path, {image})) return false;
   if (is_standard(probing.output_path)) return true;
   char* text = nullptr;
@@ -115,8 +115,8 @@ int run(const Arguments& arguments) {
 
   std::array<const char*, Arguments::kMaxOptions> names{};
   cudaprobe_compile_options options = {.size = sizeof options,
-                                       .option_count = static_cast<uint32_t>(words.size()),
-                                       .options = words.data(),
+                                       .flag_count = static_cast<uint32_t>(words.size()),
+                                       .flags = words.data(),
                                        .name_expressions = names.data(),
                                        .name = is_standard(path) ? "stdin" : path,
                                        .architecture = arguments.value("--arch"),

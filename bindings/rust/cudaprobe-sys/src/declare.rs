@@ -93,7 +93,7 @@ macro_rules! functions {
         #[cfg(not(cudaprobe_linked))]
         #[allow(unused_variables, clippy::missing_safety_doc, clippy::too_many_arguments)]
         pub unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? {
-            $(<$result as crate::stand_in::Answer>::UNSUPPORTED)?
+            $(<$result as crate::stand_in::Answer>::of_type(stringify!($result)))?
         }
 
         #[cfg(test)]

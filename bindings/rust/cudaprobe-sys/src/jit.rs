@@ -20,10 +20,10 @@ structs! {
 
     cudaprobe_compile_options {
         size: u32,
-        option_count: u32,
+        flag_count: u32,
         header_count: u32,
         name_expression_count: u32,
-        options: *const *const c_char,
+        flags: *const *const c_char,
         headers: *const cudaprobe_header,
         name_expressions: *const *const c_char,
         name: *const c_char,
@@ -35,17 +35,17 @@ structs! {
 
     cudaprobe_program_info {
         image: *const c_void,
-        image_size: usize,
+        image_bytes: usize,
         architecture: *const c_char,
-        option_count: usize,
+        flag_count: usize,
         kernel_count: usize,
         nvrtc_count: usize,
     }
 
     cudaprobe_kernel_usage {
         name: *const c_char,
-        registers: i64,
-        shared_bytes: i64,
+        registers_per_thread: i64,
+        static_shared_bytes: i64,
         stack_bytes: i64,
         spill_store_bytes: i64,
         spill_load_bytes: i64,
@@ -60,9 +60,9 @@ structs! {
     }
 
     cudaprobe_kernel_info {
-        registers: i32,
+        registers_per_thread: i32,
         local_bytes: i32,
-        shared_bytes: i32,
+        static_shared_bytes: i32,
         max_dynamic_shared_bytes: i32,
         max_threads_per_block: i32,
     }
@@ -83,7 +83,7 @@ structs! {
 
     cudaprobe_argument {
         value: *const c_void,
-        size: usize,
+        bytes: usize,
     }
 }
 
@@ -104,7 +104,7 @@ functions! {
     fn cudaprobe_program_describe(
         program: *const cudaprobe_program,
     ) -> *const cudaprobe_program_info;
-    fn cudaprobe_program_option_at(
+    fn cudaprobe_program_flag_at(
         program: *const cudaprobe_program,
         index: usize,
     ) -> *const c_char;
@@ -147,7 +147,7 @@ functions! {
     fn cudaprobe_module_load(
         context: *mut cudaprobe_context,
         image: *const c_void,
-        image_size: usize,
+        image_bytes: usize,
         module: *mut *mut cudaprobe_module,
         error: *mut cudaprobe_error,
     ) -> cudaprobe_status;

@@ -27,7 +27,8 @@ structs! {
         grid: [i32; 3],
         block: [i32; 3],
         registers_per_thread: i32,
-        shared_bytes: i32,
+        static_shared_bytes: i32,
+        dynamic_shared_bytes: i32,
     }
 
     cudaprobe_profile_options {
@@ -37,7 +38,7 @@ structs! {
         user_data: *mut c_void,
     }
 
-    cudaprobe_profile_totals {
+    cudaprobe_profile_info {
         row_count: usize,
         note_count: usize,
         dropped_records: i64,
@@ -72,9 +73,9 @@ functions! {
         profile: *mut cudaprobe_profile,
         error: *mut cudaprobe_error,
     ) -> cudaprobe_status;
-    fn cudaprobe_profile_summary(
+    fn cudaprobe_profile_describe(
         profile: *const cudaprobe_profile,
-    ) -> *const cudaprobe_profile_totals;
+    ) -> *const cudaprobe_profile_info;
     fn cudaprobe_profile_row_at(
         profile: *const cudaprobe_profile,
         index: usize,

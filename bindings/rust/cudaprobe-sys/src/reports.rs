@@ -117,6 +117,7 @@ structs! {
 }
 
 functions! {
+    fn cudaprobe_verdict_is_usable(verdict: cudaprobe_verdict) -> i32;
     fn cudaprobe_report_summary(report: *const cudaprobe_report) -> *const cudaprobe_summary;
     fn cudaprobe_report_device_count(report: *const cudaprobe_report) -> usize;
     fn cudaprobe_report_device_at(

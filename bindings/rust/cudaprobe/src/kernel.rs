@@ -22,12 +22,12 @@ unsafe impl Sync for Kernel {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KernelInfo {
-    /// Of a thread.
-    pub registers: u32,
+    /// As the assembler assigned them.
+    pub registers_per_thread: u32,
     /// Of a thread.
     pub local_bytes: u32,
-    /// Of a block, without the dynamic ones.
-    pub shared_bytes: u32,
+    /// Of a block.
+    pub static_shared_bytes: u32,
     /// The most that a launch may ask for.
     pub max_dynamic_shared_bytes: u32,
     /// The largest block.
@@ -81,7 +81,7 @@ pub struct Argument<'a>(sys::cudaprobe_argument, PhantomData<&'a ()>);
 impl<'a, T: Plain> From<&'a T> for Argument<'a> {
     fn from(value: &'a T) -> Self {
         let value = ptr::from_ref(value).cast();
-        Self(sys::cudaprobe_argument { value, size: size_of::<T>() }, PhantomData)
+        Self(sys::cudaprobe_argument { value, bytes: size_of::<T>() }, PhantomData)
     }
 }
 
@@ -125,9 +125,9 @@ impl Kernel {
         // SAFETY: a live kernel has a description.
         let info = unsafe { &*sys::cudaprobe_kernel_describe(self.0.get()) };
         KernelInfo {
-            registers: info.registers as u32,
+            registers_per_thread: info.registers_per_thread as u32,
             local_bytes: info.local_bytes as u32,
-            shared_bytes: info.shared_bytes as u32,
+            static_shared_bytes: info.static_shared_bytes as u32,
             max_dynamic_shared_bytes: info.max_dynamic_shared_bytes as u32,
             max_threads_per_block: info.max_threads_per_block as u32,
         }

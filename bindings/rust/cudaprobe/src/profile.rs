@@ -53,8 +53,10 @@ pub struct Activity {
     pub block: Option<[u32; 3]>,
     /// A kernel's registers.
     pub registers_per_thread: Option<u32>,
-    /// A kernel's static and dynamic shared memory, for each block.
-    pub shared_bytes: Option<u32>,
+    /// A kernel's own shared memory, for each block.
+    pub static_shared_bytes: Option<u32>,
+    /// What its launch added to that.
+    pub dynamic_shared_bytes: Option<u32>,
 }
 
 fn nanoseconds(count: i64) -> Duration {
@@ -78,7 +80,8 @@ impl Activity {
             grid: shape(activity.grid),
             block: shape(activity.block),
             registers_per_thread: ffi::known(activity.registers_per_thread),
-            shared_bytes: ffi::known(activity.shared_bytes),
+            static_shared_bytes: ffi::known(activity.static_shared_bytes),
+            dynamic_shared_bytes: ffi::known(activity.dynamic_shared_bytes),
         }
     }
 }
@@ -191,7 +194,7 @@ impl Recording {
         if let Some(payload) = self.listener.and_then(|each| each.lock().ok()?.panic.take()) {
             panic::resume_unwind(payload);
         }
-        // SAFETY: a stopped profile has a summary, and its items live as long as it does.
+        // SAFETY: a stopped profile has a description, and its items live as long as it does.
         unsafe {
             Ok(Profile {
                 rows: ffi::items(
@@ -201,7 +204,7 @@ impl Recording {
                 notes: (0..)
                     .map_while(|i| ffi::known_string(sys::cudaprobe_profile_note_at(profile, i)))
                     .collect(),
-                dropped_records: (*sys::cudaprobe_profile_summary(profile)).dropped_records as u64,
+                dropped_records: (*sys::cudaprobe_profile_describe(profile)).dropped_records as u64,
                 handle: self.handle,
             })
         }

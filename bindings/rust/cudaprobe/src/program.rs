@@ -4,20 +4,21 @@ use std::ffi::{c_char, CString, OsStr, OsString};
 use std::path::PathBuf;
 use std::{fmt, ptr, slice};
 
-/// Compiles CUDA C++ with whichever NVRTC suits, without initialising CUDA.
+/// Compiles CUDA C++ with whichever NVRTC suits. It initialises CUDA only if it has to ask a
+/// [`Probe`] that runs in process.
 ///
 /// ```no_run
 /// let program = cudaprobe::Compiler::new()
 ///     .architecture("sm_90")
-///     .options(["-Xptxas", "-dlcm=cg"])
+///     .flags(["-Xptxas", "-dlcm=cg"])
 ///     .compile("__global__ void clear(float* x) { x[threadIdx.x] = 0; }")?;
-/// println!("{:?} registers", program.kernels()[0].registers);
+/// println!("{:?} registers", program.kernels()[0].registers_per_thread);
 /// # Ok::<(), cudaprobe::CompileError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Compiler<'a> {
-    options: Vec<OsString>,
+    flags: Vec<OsString>,
     headers: Vec<(String, String)>,
     name_expressions: Vec<String>,
     name: Option<PathBuf>,
@@ -33,15 +34,15 @@ impl<'a> Compiler<'a> {
         Self::default()
     }
 
-    /// Adds options as for nvcc, one word each.
-    pub fn options(mut self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        self.options.extend(words.into_iter().map(Into::into));
+    /// Adds flags as for nvcc, one word each.
+    pub fn flags(mut self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.flags.extend(words.into_iter().map(Into::into));
         self
     }
 
     /// Adds a folder to search for headers. The toolkit's own are found.
     pub fn include_folder(self, folder: impl Into<PathBuf>) -> Self {
-        self.options([OsString::from("-I"), folder.into().into()])
+        self.flags([OsString::from("-I"), folder.into().into()])
     }
 
     /// Adds what `#include "name"` finds, ahead of any file.
@@ -76,7 +77,8 @@ impl<'a> Compiler<'a> {
         Self { probe, ..self }
     }
 
-    /// The NVRTC to use: its file, its folder or its toolkit.
+    /// The NVRTC to use: its file, its folder or its toolkit. It is loaded into this process, so it
+    /// must be trusted.
     pub fn nvrtc_path(self, path: impl Into<PathBuf>) -> Self {
         Self { nvrtc_path: Some(path.into()), ..self }
     }
@@ -100,7 +102,7 @@ impl<'a> Compiler<'a> {
     fn call(&self, source: &str, log: &mut *mut c_char) -> Result<Handle<sys::cudaprobe_program>> {
         let mut texts = Texts::default();
         let source = texts.add("the source", source)?;
-        let words = texts.add_all("an option", &self.options)?;
+        let words = texts.add_all("a flag", &self.flags)?;
         let expressions = texts.add_all("a name expression", &self.name_expressions)?;
         let names =
             texts.add_all("a header's name", self.headers.iter().map(|header| &header.0))?;
@@ -114,10 +116,10 @@ impl<'a> Compiler<'a> {
         let count = |length: usize| length.try_into().unwrap_or(u32::MAX);
         self.probe.with_options(|probe| {
             let options = c_options!(cudaprobe_compile_options {
-                option_count: count(words.len()),
+                flag_count: count(words.len()),
                 header_count: count(headers.len()),
                 name_expression_count: count(expressions.len()),
-                options: words.as_ptr(),
+                flags: words.as_ptr(),
                 headers: headers.as_ptr(),
                 name_expressions: expressions.as_ptr(),
                 name: ffi::pointer_or_null(&name),
@@ -185,10 +187,10 @@ impl From<CompileError> for Error {
 pub struct KernelUsage {
     /// The lowered name.
     pub name: String,
-    /// Of a thread.
-    pub registers: Option<u64>,
-    /// Of a block, without the dynamic ones.
-    pub shared_bytes: Option<u64>,
+    /// As the assembler assigned them.
+    pub registers_per_thread: Option<u64>,
+    /// Of a block.
+    pub static_shared_bytes: Option<u64>,
     /// Of a thread.
     pub stack_bytes: Option<u64>,
     /// Written to local memory for lack of registers.
@@ -231,7 +233,7 @@ impl Program {
     /// The cubin, or the PTX without its final NUL.
     pub fn image(&self) -> &[u8] {
         // SAFETY: the image has that size, and lives as long as the program.
-        unsafe { slice::from_raw_parts(self.info().image.cast(), self.info().image_size) }
+        unsafe { slice::from_raw_parts(self.info().image.cast(), self.info().image_bytes) }
     }
 
     /// `sm_…` for a cubin, `compute_…` for PTX.
@@ -245,12 +247,12 @@ impl Program {
         &self.log
     }
 
-    /// The options as NVRTC received them.
-    pub fn options(&self) -> Vec<String> {
-        (0..self.info().option_count)
+    /// The flags as NVRTC received them.
+    pub fn flags(&self) -> Vec<String> {
+        (0..self.info().flag_count)
             // SAFETY: the program is alive.
             .map(|index| unsafe {
-                ffi::string(sys::cudaprobe_program_option_at(self.handle.get(), index))
+                ffi::string(sys::cudaprobe_program_flag_at(self.handle.get(), index))
             })
             .collect()
     }
@@ -263,8 +265,8 @@ impl Program {
                 |index| sys::cudaprobe_program_kernel_at(self.handle.get(), index),
                 |_, kernel| KernelUsage {
                     name: ffi::string(kernel.name),
-                    registers: ffi::known(kernel.registers),
-                    shared_bytes: ffi::known(kernel.shared_bytes),
+                    registers_per_thread: ffi::known(kernel.registers_per_thread),
+                    static_shared_bytes: ffi::known(kernel.static_shared_bytes),
                     stack_bytes: ffi::known(kernel.stack_bytes),
                     spill_store_bytes: ffi::known(kernel.spill_store_bytes),
                     spill_load_bytes: ffi::known(kernel.spill_load_bytes),

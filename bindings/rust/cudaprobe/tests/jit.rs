@@ -44,7 +44,7 @@ fn a_program_has_its_names_figures_and_compiler() {
     let program = Compiler::new()
         .architecture("sm_80")
         .header("factor.h", "#define FACTOR 3")
-        .options(["-Xptxas", "-dlcm=cg"])
+        .flags(["-Xptxas", "-dlcm=cg"])
         .name_expression("scale<int>")
         .compile("#include \"factor.h\"\ntemplate <class T> __global__ void scale(T* x) { *x *= FACTOR; }")
         .unwrap();
@@ -52,7 +52,7 @@ fn a_program_has_its_names_figures_and_compiler() {
     assert_eq!(program.lowered_name("scale<int>"), Some(program.kernels()[0].name.clone()));
     assert_eq!(program.lowered_name("scale<char>"), None);
     assert_eq!(program.kernels()[0].spill_store_bytes, Some(0));
-    assert!(program.options().contains(&"--ptxas-options=-dlcm=cg".to_owned()));
+    assert!(program.flags().contains(&"--ptxas-options=-dlcm=cg".to_owned()));
     assert!(program.render(Format::Text).unwrap().contains("= scale<int>"));
     assert!(program.nvrtc()[0].version >= Some((11, 2)));
 }
@@ -65,7 +65,7 @@ fn a_failure_has_the_log() {
         assert_eq!(failure.error.library(), Some(Library::Nvrtc));
         assert!(failure.to_string().starts_with("mine.cu(2): error"), "{failure}");
         assert!(failure.log.contains("1 error detected"), "{}", failure.log);
-        let refused = compiler.options(["-Xcompiler", "-Wall"]).compile("").unwrap_err();
+        let refused = compiler.flags(["-Xcompiler", "-Wall"]).compile("").unwrap_err();
         assert_eq!(refused.error.kind(), ErrorKind::InvalidArgument);
     });
 }
