@@ -10,14 +10,15 @@ using namespace cudaprobe;
 namespace {
 
 constexpr int kRuns = 20;
+constexpr const char* kBareCopies = "--bare-copies";
 
 void must(const Status& status) {
   if (!status) fail(status.error().message);
 }
 
-// The median of 20 copies of 256 MiB, in each direction.
-std::array<double, 2> bare_copy_bytes_per_second() {
-  constexpr size_t kBytes = size_t{256} << 20;
+// As the health check measures: the best of four copies of 128 MiB, in each direction.
+void print_bare_copy_rates() {
+  constexpr size_t kBytes = size_t{128} << 20;
   const Driver cuda{dlopen("libcuda.so.1", RTLD_NOW)};
   CuContext context = nullptr;
   CuPointer gpu = 0;
@@ -31,7 +32,7 @@ std::array<double, 2> bare_copy_bytes_per_second() {
   for (CuEvent& event : events) must(cuda.cuEventCreate(&event, 0));
   const auto rate = [&](CuPointer to, CuPointer from) {
     std::vector<double> rates;
-    for (int copy = 0; copy < 20; ++copy) {
+    for (int copy = 0; copy < 4; ++copy) {
       float ms = 0;
       must(cuda.cuEventRecord(events[0], nullptr));
       must(cuda.cuMemcpyAsync(to, from, kBytes, nullptr));
@@ -40,21 +41,29 @@ std::array<double, 2> bare_copy_bytes_per_second() {
       must(cuda.cuEventElapsedTime(&ms, events[0], events[1]));
       rates.push_back(kBytes * 1e3 / ms);
     }
-    return median(rates);
+    return *std::max_element(rates.begin(), rates.end());
   };
   const auto host = reinterpret_cast<CuPointer>(pinned);
-  return {rate(gpu, host), rate(host, gpu)};
+  printf("[%.0f, %.0f]\n", rate(gpu, host), rate(host, gpu));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   if (argc != 2) fail("usage: benchmark CLI");
+  if (std::string(argv[1]) == kBareCopies) {
+    print_bare_copy_rates();
+    return 0;
+  }
   skip_without_gpu();
+  std::array<std::vector<double>, 2> bare;
   std::vector<test::Json> reports;
   std::vector<double> seconds;
   int alarms = 0;
   for (int run = 0; run < kRuns; ++run) {
+    // In a process of its own, since a context here would make the GPU busy.
+    const test::Json rates = test::Json::parse(test::run({argv[0], kBareCopies}).out);
+    for (size_t way = 0; way < bare.size(); ++way) bare[way].push_back(rates[way].number());
     const auto start = std::chrono::steady_clock::now();
     const test::Output output = test::run({argv[1], "health", "--json"});
     seconds.push_back(
@@ -86,11 +95,9 @@ int main(int argc, char** argv) {
   print_ratio({"fp32", figure("fp32", "flop_per_second") / 1e9},
               {"the card's peak", figure("fp32", "peak_flop_per_second") / 1e9}, "GF/s",
               Goal::kAtLeast, 0.97);
-  // Last, since its context would make the GPU busy.
-  const auto bare = bare_copy_bytes_per_second();
   const std::array<const char*, 2> copies = {"pinned-to-gpu", "pinned-to-host"};
   for (size_t i = 0; i < copies.size(); ++i) {
     print_ratio({copies[i], figure(copies[i], "bytes_per_second") / 1e9},
-                {"bare cuMemcpyAsync", bare[i] / 1e9}, "GB/s", Goal::kAtLeast, 0.98);
+                {"bare cuMemcpyAsync", median(bare[i]) / 1e9}, "GB/s", Goal::kAtLeast, 0.98);
   }
 }
