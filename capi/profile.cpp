@@ -7,6 +7,7 @@
 #include "lib/profile/nvprof.h"
 #include "lib/profile/profile_json.h"
 #include "lib/profile/session.h"
+#include "lib/profile/thread.h"
 
 using namespace cudaprobe;
 
@@ -101,9 +102,22 @@ Status stop_and_publish(cudaprobe_profile& handle) {
 
 Status stop(cudaprobe_profile* handle) {
   TRY(require(handle, "profile"));
+  if (handle->session->is_inside_callback()) {
+    return invalid_argument({"a recording cannot be stopped from its own callback"});
+  }
   const Lock lock(handle->stop_mutex);
   if (!handle->stopped) handle->stopped = stop_and_publish(*handle);
   return *handle->stopped;
+}
+
+// Stopping waits for the callback to return. If no thread can be had for that, it records on.
+void free_after_callback(cudaprobe_profile& handle) {
+  handle.session->call_back_no_more();
+  const auto free_it = [](void* profile) -> void* {
+    destroy(static_cast<cudaprobe_profile*>(profile));
+    return nullptr;
+  };
+  if (const Result<pthread_t> thread = start_thread(free_it, &handle)) pthread_detach(*thread);
 }
 
 const Profile* results_of(const cudaprobe_profile* handle) {
@@ -166,5 +180,6 @@ cudaprobe_status cudaprobe_profile_render(const cudaprobe_profile* profile, cuda
 }
 
 void cudaprobe_profile_free(cudaprobe_profile* profile) {
-  destroy(profile);
+  if (profile == nullptr) return;
+  profile->session->is_inside_callback() ? free_after_callback(*profile) : destroy(profile);
 }

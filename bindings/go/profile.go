@@ -44,7 +44,8 @@ type ProfileOptions struct {
 	// APICalls also records calls of the CUDA runtime and driver.
 	APICalls bool
 	// OnActivity gets each record soon after it is complete, in no fixed order and never two at
-	// once. It must not call CUDA or use the recording. If it panics, so does [Recording.Stop].
+	// once. It must not call CUDA; [Recording.Stop] fails there, and its ranges are not recorded.
+	// If it panics, so does [Recording.Stop].
 	OnActivity func(Activity)
 }
 
@@ -92,6 +93,9 @@ func (r *Recording) Range(name string) (end func()) {
 // Stop ends the recording and gives CUPTI back. Wait for the GPU first: CUPTI may do so itself,
 // and otherwise unfinished work is left out, with a note. Later calls return the same.
 func (r *Recording) Stop() (*Profile, error) {
+	if err := r.refusalToStop(); err != nil {
+		return nil, err
+	}
 	r.stopOnce.Do(func() {
 		r.profile, r.err = r.stop()
 		r.handle.close()

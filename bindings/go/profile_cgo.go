@@ -24,6 +24,7 @@ static cudaprobe_status start_profile(int32_t api_calls, uintptr_t receiver,
 import "C"
 
 import (
+	"errors"
 	"runtime/cgo"
 	"time"
 )
@@ -67,10 +68,26 @@ func (r *Recording) beginRange(name string) func() {
 	}
 }
 
+func stopProfile(profile *C.cudaprobe_profile) error {
+	return call(func(e *C.cudaprobe_error) C.cudaprobe_status { return C.cudaprobe_profile_stop(profile, e) })
+}
+
+// refusalToStop stops the recording, unless the caller is its callback, which only C can tell.
+// Any other failure comes again from stop.
+func (r *Recording) refusalToStop() (refusal error) {
+	_ = use(r.handle, func(profile *C.cudaprobe_profile) error {
+		if err := stopProfile(profile); errors.Is(err, ErrInvalidArgument) {
+			refusal = err
+		}
+		return nil
+	})
+	return refusal
+}
+
 func (r *Recording) stop() (*Profile, error) {
 	var result *Profile
 	err := use(r.handle, func(profile *C.cudaprobe_profile) error {
-		err := call(func(e *C.cudaprobe_error) C.cudaprobe_status { return C.cudaprobe_profile_stop(profile, e) })
+		err := stopProfile(profile)
 		if err == nil {
 			result, err = copyProfile(profile)
 		}

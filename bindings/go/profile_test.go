@@ -83,3 +83,19 @@ func TestPanicInOnActivityComesBackFromStop(t *testing.T) {
 		must(recording.Stop())
 	})
 }
+
+func TestOnActivityIsRefusedAStop(t *testing.T) {
+	onMachine(t, "h100", nil, func(cudaprobe.Options) {
+		var recording *cudaprobe.Recording
+		var refusal error
+		recording = must(cudaprobe.StartProfile(cudaprobe.ProfileOptions{
+			OnActivity: func(cudaprobe.Activity) {
+				recording.Range("inner")()
+				_, refusal = recording.Stop()
+			},
+		}))
+		recording.Range("outer")()
+		is(t, refusal, cudaprobe.ErrInvalidArgument)
+		equal(t, len(must(recording.Stop()).Rows), 1)
+	})
+}

@@ -35,6 +35,7 @@ func (*Context) vectorAddDevice(_, _, _ DevicePointer, _ uint64, _ Stream) error
 
 func startProfile(ProfileOptions) (*Recording, error) { return nil, errPlatform }
 func (*Recording) beginRange(string) func()           { return func() {} }
+func (*Recording) refusalToStop() error               { return nil }
 func (*Recording) stop() (*Profile, error)            { return nil, errPlatform }
 
 func compile(string, CompileOptions) (*Program, error)   { return nil, errPlatform }

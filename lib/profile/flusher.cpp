@@ -5,14 +5,17 @@
 #include <unistd.h>
 
 #include <climits>
-#include <csignal>
 #include <utility>
+
+#include "lib/profile/thread.h"
 
 namespace cudaprobe {
 namespace {
 
 // Well inside the 200 ms that a killed program may lose.
 constexpr Duration kPeriod = std::chrono::milliseconds(50);
+constexpr Duration kHurriedPeriod = std::chrono::milliseconds(5);
+constexpr Duration kHurryTime = std::chrono::seconds(10);
 
 // Futexes, because no timed wait of libc's is safe in a signal handler.
 void wait_for_change(std::atomic<uint32_t>& word, uint32_t seen, Duration limit) {
@@ -42,15 +45,8 @@ bool wait_until(std::atomic<uint32_t>& word, Duration limit, Condition holds) {
 Status Flusher::start(Flush flush_function, void* context) {
   flush_ = flush_function;
   context_ = context;
-  // The thread inherits this mask, and so takes none of the host's signals.
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  const int code = pthread_create(&thread_, nullptr, run, this);
-  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-  if (code != 0) return system_error(code, {"cannot start the profiler's thread"});
-  started_ = true;
+  TRY_LET(thread, start_thread(run, this));
+  thread_ = thread;
   return {};
 }
 
@@ -67,10 +63,14 @@ bool Flusher::flush_last(Duration limit) {
   return wait_until(served_, limit, [&](uint32_t /*served*/) { return ended_.load(); });
 }
 
+void Flusher::hurry() {
+  hurried_until_ = now() + kHurryTime;
+}
+
 void Flusher::stop() {
-  if (!std::exchange(started_, false)) return;
+  if (!thread_) return;
   flush_last(Duration::zero());
-  pthread_join(thread_, nullptr);
+  pthread_join(*std::exchange(thread_, std::nullopt), nullptr);
 }
 
 uint32_t Flusher::request() {
@@ -82,7 +82,7 @@ uint32_t Flusher::request() {
 void* Flusher::run(void* flusher) {
   Flusher& self = *static_cast<Flusher*>(flusher);
   while (!self.ended_) {
-    wait_for_change(self.requested_, self.served_, kPeriod);
+    wait_for_change(self.requested_, self.served_, self.is_hurried() ? kHurriedPeriod : kPeriod);
     const uint32_t ticket = self.requested_;
     const bool is_last = self.ending_;
     self.flush_(self.context_, is_last);

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 
 #include "lib/base/clock.h"
 #include "lib/base/result.h"
@@ -22,6 +23,11 @@ class Flusher {
   bool flush(Duration limit);
   bool flush_last(Duration limit);
 
+  // For a process that may end at any moment, with no warning: flushes far more often for a while.
+  // Safe in a signal handler.
+  void hurry();
+  bool is_hurried() const { return now() < hurried_until_.load(); }
+
   // Flushes for the last time, however long that takes.
   void stop();
 
@@ -31,8 +37,8 @@ class Flusher {
 
   Flush flush_ = nullptr;
   void* context_ = nullptr;
-  pthread_t thread_{};
-  bool started_ = false;
+  std::optional<pthread_t> thread_;
+  std::atomic<Instant> hurried_until_{};
   std::atomic<uint32_t> requested_ = 0;
   std::atomic<uint32_t> served_ = 0;
   std::atomic<bool> ending_ = false;

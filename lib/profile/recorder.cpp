@@ -62,9 +62,8 @@ Status Recorder::start(const RecorderOptions& options) {
   }
   wanted_kinds_ = bit(CuptiKind::kKernel) | bit(CuptiKind::kCopy) | bit(CuptiKind::kPeerCopy) |
                   bit(CuptiKind::kMemset);
-  if (options.api_calls) {
-    wanted_kinds_ |= bit(CuptiKind::kRuntimeCall) | bit(CuptiKind::kDriverCall);
-  }
+  if (options.runtime_calls) wanted_kinds_ |= bit(CuptiKind::kRuntimeCall);
+  if (options.driver_calls) wanted_kinds_ |= bit(CuptiKind::kDriverCall);
   // First, so that another tool's settings are left alone.
   TRY(subscribe(options.on_callback == nullptr ? ignore_callback : options.on_callback));
   ignore(cupti_.cuptiGetThreadIdType(&previous_thread_ids_));
@@ -142,7 +141,7 @@ void Recorder::add_unified_memory() {
 
 void Recorder::stop() {
   if (running != this) return;
-  if (process_ != getpid()) {  // a forked child has neither the thread nor the use of CUPTI
+  if (!is_in_its_process()) {
     running = nullptr;
     return;
   }
@@ -158,7 +157,7 @@ void Recorder::stop() {
 }
 
 void Recorder::add(const Record& record, std::string_view name) {
-  if (process_ != getpid()) return;  // in a forked child, the lock may be held for good
+  if (!is_in_its_process()) return;
   const Lock lock(sink_mutex);
   if (running == this) sink_(record, name);
 }
@@ -171,6 +170,10 @@ int64_t Recorder::now_ns() const {
   uint64_t time = 0;
   ignore(cupti_.cuptiGetTimestamp(&time));
   return static_cast<int64_t>(time);
+}
+
+bool Recorder::is_in_its_process() const {
+  return process_ == getpid();
 }
 
 void Recorder::take_buffer(void* /*context*/, uint32_t /*stream*/, uint8_t* bytes, size_t /*size*/,
@@ -219,7 +222,7 @@ void Recorder::flush(void* recorder, bool is_last) {
 
 void Recorder::flush_at_exit() {
   Recorder* self = running;
-  if (self != nullptr && self->process_ == getpid()) self->flusher_.flush_last(kExitLimit);
+  if (self != nullptr && self->is_in_its_process()) self->flusher_.flush_last(kExitLimit);
 }
 
 }  // namespace cudaprobe

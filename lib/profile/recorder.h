@@ -13,7 +13,8 @@
 namespace cudaprobe {
 
 struct RecorderOptions {
-  bool api_calls = false;
+  bool runtime_calls = false;
+  bool driver_calls = false;
   CuptiCallback on_callback = nullptr;  // for those that enable_callback turns on
 };
 
@@ -46,6 +47,8 @@ class Recorder {
 
   Status enable_callback(CuptiDomain domain, uint32_t id);
   int64_t now_ns() const;
+  // A forked child has neither the thread nor the use of CUPTI, and may find locks held for good.
+  bool is_in_its_process() const;
   const Cupti& cupti() const { return cupti_; }
   Flusher& flusher() { return flusher_; }
 

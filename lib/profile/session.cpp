@@ -11,7 +11,7 @@ Status Session::start(void* cupti_library) {
   const std::string_view command = command_line(arena);
   TRY(arena.status());
   Recorder& recorder = recorder_.emplace(cupti_library, Sink{take, this});
-  TRY(recorder.start({options_.api_calls}));
+  TRY(recorder.start({options_.api_calls, options_.api_calls}));
   recorder.add({.kind = RecordKind::kBegan,
                 .start_ns = recorder.now_ns(),
                 .thread = static_cast<uint32_t>(getpid())},
@@ -25,6 +25,7 @@ int64_t Session::elapsed_ns() const {
 }
 
 void Session::add_range(std::string_view name, int64_t start_ns) {
+  if (is_inside_callback()) return;
   const int64_t end_ns = std::max<int64_t>(elapsed_ns(), 0);
   recorder_->add({.kind = RecordKind::kRange,
                   .start_ns = profile_.began_ns() + std::clamp<int64_t>(start_ns, 0, end_ns),
@@ -43,9 +44,10 @@ Result<const Profile*> Session::stop() {
 void Session::take(void* session, const Record& record, std::string_view name) {
   Session& self = *static_cast<Session*>(session);
   const std::optional<Activity> activity = self.profile_.add(record, name);
-  if (activity && self.options_.on_activity != nullptr) {
-    self.options_.on_activity(self.options_.context, *activity);
-  }
+  if (!activity || self.options_.on_activity == nullptr) return;
+  self.calling_back_ = pthread_self();
+  self.options_.on_activity(self.options_.context, *activity);
+  self.calling_back_ = pthread_t();
 }
 
 }  // namespace cudaprobe

@@ -1,6 +1,7 @@
 // A recording of the calling process.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string_view>
 
@@ -23,12 +24,17 @@ class Session {
   // CUDA must be initialised.
   Status start(void* cupti_library);
 
-  // Both may be called from any thread, and do nothing once the session has stopped.
+  // Both may be called from any thread, and do nothing once the session has stopped. Nor is a range
+  // added from inside the callback.
   int64_t elapsed_ns() const;
   void add_range(std::string_view name, int64_t start_ns);
 
-  // To be called once.
+  // To be called once. Like the destructor it waits for the callback, so not from inside that.
   Result<const Profile*> stop();
+
+  bool is_inside_callback() const { return calling_back_ == pthread_self(); }
+  // To be called from inside the callback.
+  void call_back_no_more() { options_.on_activity = nullptr; }
 
  private:
   static void take(void* session, const Record& record, std::string_view name);
@@ -36,6 +42,7 @@ class Session {
   SessionOptions options_;
   Profile profile_;
   std::atomic<bool> stopped_ = false;
+  std::atomic<pthread_t> calling_back_{};
   std::optional<Recorder> recorder_;  // last, so that it stops before the profile goes
 };
 

@@ -84,6 +84,7 @@ TEST_CASE_FIXTURE(AnyGpu, "the program's own handlers still run") {
       {SIGSEGV, "return", 0},
       {SIGINT, "exit", 7},
       {SIGSEGV, "die", 128 + SIGSEGV},
+      {SIGTERM, "die", 128 + SIGTERM},
   };
   for (const auto& [signal, how, status] : cases) {
     const Strings handling = {build_path("tests/profile/workload"), step("handle", signal, how)};
@@ -92,7 +93,32 @@ TEST_CASE_FIXTURE(AnyGpu, "the program's own handlers still run") {
     CHECK(run.status() == status);
     CHECK(run.output().out == "handled\n");
     CHECK(run.calls() == (status == 0 ? 200 : 100));
+    CHECK_FALSE(run.is_cut_short());
   }
+}
+
+TEST_CASE_FIXTURE(AnyGpu, "a later SIGSEGV handler that calls ours decides how the program ends") {
+  const std::tuple<std::string, int, long long> cases[] = {
+      {"recover", 0, 200}, {"exit", 7, 100}, {"return", 128 + SIGSEGV, 100}};
+  for (const auto& [how, status, kernels] : cases) {
+    Profiled run(workload({step("chain", SIGSEGV, how), "spin:100:1", "sleep:30", "write:0",
+                           "write:1", "spin:100:1", "sync"}));
+    CHECK(run.status() == status);
+    CHECK(run.output().out == (how == "exit" ? "handled\n" : "handled\nhandled\n"));
+    CHECK(run.calls() == kernels);
+    CHECK(run.is_cut_short() == (how == "exit"));
+  }
+}
+
+TEST_CASE_FIXTURE(AnyGpu,
+                  "a program that tidies up after Ctrl-C, and raises it again, keeps that") {
+  const Strings interrupted = {build_path("tests/profile/workload"),
+                               step("handle", SIGINT, "return"), "init", step("raise", SIGINT)};
+  const Strings many_waits(3000, "sync");  // more than get a flush at other times
+  Profiled run(interrupted + many_waits +
+               Strings{"spin:1:1", "sync", step("default", SIGINT), step("raise", SIGINT)});
+  CHECK(run.status() == 128 + SIGINT);
+  CHECK(run.calls() == 1);
 }
 
 TEST_CASE_FIXTURE(AnyGpu, "recording follows cuProfilerStart and cuProfilerStop") {

@@ -44,6 +44,25 @@ TEST_CASE_FIXTURE(AnyGpu, "the flags choose the tables") {
   CHECK(Profiled(Strings{"--print-gpu-trace"} + brief()).process()["activities"].size() == 6);
 }
 
+TEST_CASE_FIXTURE(AnyGpu, "--profile-api-trace chooses the calls, and an empty table says why") {
+  const std::pair<std::string, bool> choices[] = {
+      {"all", true}, {"driver", true}, {"runtime", false}, {"none", false}};
+  for (const auto& [choice, has_driver_calls] : choices) {
+    for (const char* table : {"--print-api-trace", "--print-api-summary"}) {
+      Profiled run(Strings{"--profile-api-trace", choice, table} + brief());
+      CHECK(run.calls("cuLaunchKernel") == (has_driver_calls ? 3 : 0));
+      CHECK(contains(run.notes(), "--profile-api-trace leaves them out") != has_driver_calls);
+    }
+  }
+  const Env no_runtime_calls = {"FAKE_FAULT=cuptiActivityEnable:5=27"};
+  const auto notes = [&](const char* choice) {
+    return Profiled(Strings{"--profile-api-trace", choice} + brief(), no_runtime_calls).notes();
+  };
+  CHECK_CONTAINS(notes("runtime"), "runtime API calls are not recorded");
+  CHECK(notes("driver") == "");
+  CHECK(notes("none") == "");
+}
+
 TEST_CASE_FIXTURE(AnyGpu, "what it cannot do is refused before the program runs") {
   const std::string ran = fake->scratch() / "ran";
   const std::pair<Strings, std::string> refusals[] = {
@@ -90,11 +109,17 @@ TEST_CASE_FIXTURE(AnyGpu, "the program gets the descriptors and the signal state
   }
 }
 
+TEST_CASE_FIXTURE(AnyGpu, "an alarm that was set before the launcher started is the program's") {
+  const Strings with_alarm = {brief()[0], "alarm:1000", "exec"};
+  const Output output = run(with_alarm + profile_command({brief()[0], "alarm:0"}));
+  CHECK(std::stoi(output.out) > 900);
+}
+
 TEST_CASE_FIXTURE(AnyGpu, "an ignored signal, and one whose handler came later, do not kill") {
   const std::string hangup = std::to_string(SIGHUP);
   const Strings after = {"raise:" + hangup, "spin:5:1", "sync"};
   const Strings ignoring = {brief()[0], "handle:" + hangup + ":ignore", "init"};
-  for (const Strings& before : {ignoring, workload({"chain:" + hangup})}) {
+  for (const Strings& before : {ignoring, workload({"chain:" + hangup + ":return"})}) {
     Profiled run(before + after);
     CHECK(run.status() == 0);
     CHECK(run.calls() == 5);

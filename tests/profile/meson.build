@@ -11,6 +11,7 @@ workload = executable(
 any_gpu_profile_cases = static_library(
   'any-gpu-profile-cases',
   'endings_cases.cpp',
+  'python_cases.cpp',
   'session_cases.cpp',
   kwargs: support_options,
 )
@@ -33,7 +34,9 @@ profile_tests = executable(
   dependencies: [test_dep, cudaprobe_dep],
   override_options: test_options,
 )
-foreach topic : profile_topics + ['endings']
+# The machine's Python cannot load fakes that are sanitized, or built for another machine.
+python_topics = get_option('b_sanitize') == 'none' and not meson.is_cross_build() ? ['python'] : []
+foreach topic : profile_topics + ['endings'] + python_topics
   test(
     'profile-' + topic,
     profile_tests,
@@ -42,7 +45,7 @@ foreach topic : profile_topics + ['endings']
   )
 endforeach
 
-gpu_profile_topics = ['endings', 'session']
+gpu_profile_topics = ['endings', 'session'] + python_topics
 if 'nvtx' in profile_topics and cpp.has_header('cuda_profiler_api.h', dependencies: toolkit_headers)
   gpu_profile_topics += 'programs'
   profile_programs += custom_target(

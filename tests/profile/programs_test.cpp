@@ -36,6 +36,15 @@ TEST_CASE("the runtime's cudaProfilerStart, and its cudaMemcpy before _exit") {
   CHECK(Profiled(pipeline({"ticks", "read-back", "_exit"})).calls("tick()") == 100);
 }
 
+TEST_CASE("--profile-api-trace tells the runtime's calls from the driver's") {
+  const auto launches = [](const char* choice) {
+    return Profiled(Strings{"--profile-api-trace", choice} + pipeline({"ticks", "sync"}))
+        .calls("cudaLaunchKernel");
+  };
+  CHECK(launches("runtime") == 100);
+  CHECK(launches("driver") == 0);
+}
+
 TEST_CASE("after a fault on the GPU, every kernel is either timed or owned up to") {
   Profiled run(pipeline({"ticks", "fault"}));
   CHECK(run.status() == 1);

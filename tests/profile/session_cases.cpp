@@ -1,4 +1,5 @@
 // Profiling in the calling process, through the C interface. On the fakes and on hardware.
+#include <atomic>
 #include <csignal>
 #include <map>
 #include <thread>
@@ -89,6 +90,33 @@ TEST_CASE_FIXTURE(
     wait_for_gpu();
     REQUIRE(second.stop() == kOk);
     CHECK(second.row(kSpinName).calls == 2);
+  });
+}
+
+TEST_CASE_FIXTURE(AnyGpu, "its own callback is refused a stop, and may free it") {
+  in_child([] {
+    static cudaprobe_profile* profile = nullptr;
+    static std::atomic<int> calls = 0;
+    static Failure refusal;
+    const auto end_it = [](const cudaprobe_activity* /*activity*/, void* /*user_data*/) {
+      cudaprobe_error error{};
+      refusal = failure_of(cudaprobe_profile_stop(profile, &error), error);
+      cudaprobe_profile_range_end(profile, "inner", cudaprobe_profile_range_begin(profile));
+      cudaprobe_profile_free(profile);
+      ++calls;
+    };
+    const cudaprobe_profile_options options{.size = sizeof options, .on_activity = end_it};
+    enter_primary_context();
+    for (const bool is_on_own_thread : {true, false}) {
+      calls = 0;
+      REQUIRE(cudaprobe_profile_start(&options, &profile, nullptr) == CUDAPROBE_OK);
+      is_on_own_thread ? cudaprobe_profile_range_end(profile, "outer", 0) : spin(5, 1);
+      REQUIRE(eventually([] { return calls > 0; }));
+      REQUIRE(eventually([] { return Recording().failure() == kOk; }));
+      CHECK(calls == 1);
+      CHECK(refusal.status == CUDAPROBE_ERROR_INVALID_ARGUMENT);
+      CHECK_CONTAINS(refusal.message, "its own callback");
+    }
   });
 }
 

@@ -1,6 +1,7 @@
 // A driver-API program to profile, on the fake driver or a real one. Each argument is a step, such
 // as "spin:100:2000" for 100 kernels of 2,000 ns; the tables below have them all.
 #include <dlfcn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -86,16 +87,26 @@ void handle(const Words& words) {
   signal(std::stoi(words.at(1)), handlers.at(words.at(2)));
 }
 
-// Installs a handler that calls the one before it, as some runtimes do.
+// "chain:SIGNAL:HOW" installs a handler that calls the one before it, as some runtimes do. It then
+// says so, and returns, or exits, or makes the page of the step "write" writable.
+void* const page = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 void chain(const Words& words) {
   static struct sigaction previous {};
+  static const std::string how = words.at(2);
   struct sigaction action {};
   action.sa_flags = SA_SIGINFO;
   action.sa_sigaction = [](int number, siginfo_t* info, void* context) {
     if (previous.sa_sigaction) previous.sa_sigaction(number, info, context);
     say("handled\n");
+    if (how == "exit") _exit(7);
+    if (how == "recover") mprotect(page, 1, PROT_WRITE);
   };
   sigaction(std::stoi(words.at(1)), &action, &previous);
+}
+
+void write_to_page(const Words& words) {
+  mprotect(page, 1, PROT_NONE);
+  static_cast<volatile char*>(page)[std::stoi(words.at(1))] = 1;
 }
 
 int* volatile nowhere = nullptr;
@@ -145,8 +156,11 @@ const std::map<std::string, Step> steps = {
     {"segv", [](const Words&) { *nowhere = 0; }},
     {"overflow", [](const Words&) { recurse(0); }},
     {"raise", [](const Words& words) { raise(std::stoi(words.at(1))); }},
+    {"default", [](const Words& words) { signal(std::stoi(words.at(1)), SIG_DFL); }},
+    {"alarm", [](const Words& words) { printf("%u\n", alarm(std::stoi(words.at(1)))); }},
     {"handle", handle},
     {"chain", chain},
+    {"write", write_to_page},
     {"fork", fork_and_wait},
     {"end", [](const Words&) { exit(0); }},
 
@@ -168,6 +182,7 @@ int main(int argc, char** argv) {
   setrlimit(RLIMIT_CORE, &no_core);
   for (int i = 1; i < argc; ++i) {
     const Words words = fake::split(argv[i], ':');
+    if (words[0] == "exec") return execv(argv[i + 1], argv + i + 1);
     if (is_skipping) {
       is_skipping = words[0] != "end";
     } else {

@@ -25,7 +25,7 @@ constexpr Option kOptions[] = {
      "--output"},
     {"--profile-from-start", "on|off", "off waits for cudaProfilerStart (on)"},
     {"--profile-child-processes", nullptr, "also record the program's descendants"},
-    {"--profile-api-trace", "all|none", "record API calls (all)"},
+    {"--profile-api-trace", "all|runtime|driver|none", "which API calls to record (all)"},
     {"--unified-memory-profiling", "per-process-device|off", "record page migrations (per-process-device)"},
     {"--force-overwrite", nullptr, "accepted; files are always replaced", "-f"},
 };
@@ -103,11 +103,12 @@ int run(const Arguments& arguments) {
   // API records add to the cost of a launch, so they are made only if something shows them.
   const bool shows_calls =
       launch.report.api_summary || launch.report.api_trace || !launch.timeline.empty();
-  launch.settings = {
-      .api_calls = shows_calls && value_of(arguments, "--profile-api-trace") != "none",
-      .unified_memory = value_of(arguments, "--unified-memory-profiling") != "off",
-      .from_start = value_of(arguments, "--profile-from-start") != "off",
-      .child_processes = arguments.has("--profile-child-processes")};
+  const std::string_view calls = shows_calls ? value_of(arguments, "--profile-api-trace") : "none";
+  launch.settings = {.runtime_calls = calls != "none" && calls != "driver",
+                     .driver_calls = calls != "none" && calls != "runtime",
+                     .unified_memory = value_of(arguments, "--unified-memory-profiling") != "off",
+                     .from_start = value_of(arguments, "--profile-from-start") != "off",
+                     .child_processes = arguments.has("--profile-child-processes")};
   return profile_program(launch);
 }
 

@@ -8,6 +8,9 @@
 
 namespace cudaprobe {
 
+// For a flush that the program is meant to outlive.
+constexpr Duration kWaitLimit = std::chrono::milliseconds(250);
+
 // Safe in a signal handler. Threads that race may overspend a little.
 class Allowance {
  public:
@@ -21,7 +24,6 @@ class Allowance {
 
  private:
   static constexpr Duration kCredit = std::chrono::milliseconds(10);
-  static constexpr Duration kWaitLimit = std::chrono::milliseconds(250);
   static constexpr int kRepayment = 200;  // a wait is paid off by this many times as long a run
 
   std::atomic<Instant> paid_off_{};

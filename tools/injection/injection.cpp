@@ -1,5 +1,6 @@
 #include "tools/injection/injection.h"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -85,7 +86,12 @@ void after_call(Hook hook) {
     recording = false;
     recorder.load()->pause();
   }
-  after_waits.flush_if_affordable(recorder.load()->flusher());
+  Flusher& flusher = recorder.load()->flusher();
+  if (flusher.is_hurried()) {
+    flusher.flush(kWaitLimit);
+  } else {
+    after_waits.flush_if_affordable(flusher);
+  }
 }
 
 void on_callback(void* /*user*/, CuptiDomain domain, uint32_t id, const void* data) {
@@ -109,6 +115,17 @@ Status hook_calls(Recorder& into) {
   return {};
 }
 
+// After KeyboardInterrupt, Python finalises and then dies by the signal, past every handler and
+// without exit(). It is not the last flush, since a host that embeds Python may go on.
+void flush_when_python_ends() {
+  const auto is_running = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "Py_IsInitialized"));
+  const auto at_end = reinterpret_cast<int (*)(void (*)())>(dlsym(RTLD_DEFAULT, "Py_AtExit"));
+  if (is_running == nullptr || at_end == nullptr || is_running() == 0) return;
+  at_end([] {
+    if (recorder.load()->is_in_its_process()) recorder.load()->flusher().flush(kLastFlushLimit);
+  });
+}
+
 Result<void*> open_cupti_for_this_driver(Arena& arena) {
   TRY_LET(driver, open_library(arena, kDriverSoname));  // which is loaded: it has called us
   int version = 0;
@@ -119,7 +136,7 @@ Result<void*> open_cupti_for_this_driver(Arena& arena) {
 Status start_recorder(Arena& arena, const Settings& wanted) {
   TRY_LET(library, open_cupti_for_this_driver(arena));
   TRY_LET(made, make_owned<Recorder>(library, Sink{forward, nullptr}));
-  TRY(made->start({wanted.api_calls, on_callback}));
+  TRY(made->start({wanted.runtime_calls, wanted.driver_calls, on_callback}));
   Recorder& started = *made.release();
   recorder = &started;
   TRY(started.cupti().cuptiActivityRegisterTimestampCallback(
@@ -131,6 +148,7 @@ Status start_recorder(Arena& arena, const Settings& wanted) {
   started.add_device_names();
   if (wanted.from_start) TRY(started.resume());
   guard_against_signals(started.flusher());
+  flush_when_python_ends();
   return {};
 }
 

@@ -1,6 +1,7 @@
 #include "tools/injection/signals.h"
 
 #include <sys/syscall.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <array>
@@ -20,12 +21,11 @@ constexpr int kFaults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SI
 constexpr int kRequests[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
                              SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 
-// A flush can be stuck for good, behind a lock that a crashed thread holds.
-constexpr std::chrono::seconds kLastFlushLimit{2};
 constexpr Duration kInterruptionLimit = std::chrono::milliseconds(100);
 
 constinit std::atomic<Flusher*> guarded = nullptr;
 constinit std::array<Disposition, NSIG> previous_of{};
+constinit std::atomic<uint64_t> last_fault = 0;
 constinit std::atomic<int> postponed = 0;
 constinit std::atomic<Instant> postponed_until{};
 // One for each signal, so that a frequent timer does not use up the flush that Ctrl-C needs.
@@ -79,53 +79,74 @@ void die_on_request(Flusher& flusher, int signal) {
   if (is_overdue || flusher.flush_last(kInterruptionLimit)) deliver_postponed_signal();
 }
 
-void act_as_default(Flusher& flusher, int signal) {
-  if (is_fault(signal)) {
-    flusher.flush_last(kLastFlushLimit);
-    restore_default(signal);
-    raise(signal);
-  } else if (disposition_of(signal).sa_sigaction == on_signal) {
-    die_on_request(flusher, signal);
-  } else {  // a later handler of the program's has called this one, and expects it to return
-    allowance_of[static_cast<size_t>(signal)].flush_if_affordable(flusher);
-  }
+void die_of_fault(Flusher& flusher, int signal) {
+  flusher.flush_last(kLastFlushLimit);
+  restore_default(signal);
+  raise(signal);
 }
 
-// Whether the program survives is up to its handler: Go and the JVM take SIGSEGV all the time.
-void act_as_previous(Flusher& flusher, int signal, siginfo_t* info, void* context) {
-  const Disposition& handler = previous(signal);
-  const int saved_errno = errno;
-  allowance_of[static_cast<size_t>(signal)].flush_if_affordable(flusher);
-  errno = saved_errno;
-  if ((handler.sa_flags & SA_SIGINFO) != 0) {
-    handler.sa_sigaction(signal, info, context);
-  } else {
-    handler.sa_handler(signal);
-  }
-  // The fault now repeats, with nothing to catch it; or abort() goes on to end the process.
-  const bool is_fatal = is_fault(signal) && disposition_of(signal).sa_handler == SIG_DFL;
-  if (is_fatal) flusher.flush_last(kLastFlushLimit);
-  if (signal == SIGABRT) flusher.flush(kLastFlushLimit);
+uint64_t fingerprint_of(const mcontext_t& registers) {
+#if defined(__x86_64__)
+  uint64_t print = 0;
+  const auto& general = registers.gregs;
+#else
+  uint64_t print = registers.pc;
+  const auto& general = registers.regs;
+#endif
+  for (const auto value : general) print = print * 0x100000001b3 + static_cast<uint64_t>(value);
+  return print;
 }
 
-void on_signal(int signal, siginfo_t* info, void* context) {
-  const int saved_errno = errno;
-  if (previous(signal).sa_handler == SIG_DFL) {
-    act_as_default(*guarded, signal);
-  } else {
-    act_as_previous(*guarded, signal, info, context);
-  }
-  errno = saved_errno;
+// A later handler that calls ours may then recover, or write a crash report. But it may also have
+// called ours to end the process, and return. The instruction then faults again, for ever.
+bool is_stuck(int signal, const siginfo_t* info, const void* context) {
+  if (!is_fault(signal) || info == nullptr || context == nullptr || info->si_code <= 0)
+    return false;
+  const uint64_t print = fingerprint_of(static_cast<const ucontext_t*>(context)->uc_mcontext);
+  return last_fault.exchange(print) == print;
 }
 
-void guard(int signal) {
-  previous(signal) = disposition_of(signal);
-  Disposition ours = previous(signal);  // a handler keeps the mask and the flags that it asked for
-  if (ours.sa_handler == SIG_IGN) return;
+void guard(int signal, const Disposition& current) {
+  if (current.sa_handler == SIG_IGN) return;
+  previous(signal) = current;
+  Disposition ours = current;  // a handler keeps the mask and the flags that it asked for
   if (ours.sa_handler == SIG_DFL) ours.sa_flags = SA_ONSTACK | SA_RESTART;
   ours.sa_flags |= SA_SIGINFO;
   ours.sa_sigaction = on_signal;
   sigaction(signal, &ours, nullptr);
+}
+
+// Whether the program survives is up to its handlers: Go and the JVM take SIGSEGV all the time.
+void leave_to_program(const Disposition& earlier, int signal, siginfo_t* info, void* context) {
+  Flusher& flusher = *guarded;
+  const int saved_errno = errno;
+  // A program that is asked to stop often tidies up first, and then raises the signal again.
+  if (signal == SIGINT || signal == SIGTERM) flusher.hurry();
+  allowance_of[static_cast<size_t>(signal)].flush_if_affordable(flusher);
+  errno = saved_errno;
+  if (earlier.sa_handler != SIG_DFL) {
+    (earlier.sa_flags & SA_SIGINFO) != 0 ? earlier.sa_sigaction(signal, info, context)
+                                         : earlier.sa_handler(signal);
+  }
+  // The handler has given up, so the signal that it raised, or the repeated fault, is the end.
+  if (const Disposition left = disposition_of(signal); left.sa_handler == SIG_DFL) {
+    guard(signal, left);
+  }
+  if (signal == SIGABRT) flusher.flush(kLastFlushLimit);  // abort() goes on without any handler
+}
+
+void on_signal(int signal, siginfo_t* info, void* context) {
+  const int saved_errno = errno;
+  const Disposition earlier = previous(signal);
+  const bool is_chained = disposition_of(signal).sa_sigaction != on_signal;
+  if (earlier.sa_handler != SIG_DFL || (is_chained && !is_stuck(signal, info, context))) {
+    leave_to_program(earlier, signal, info, context);
+  } else if (is_fault(signal)) {
+    die_of_fault(*guarded, signal);
+  } else {
+    die_on_request(*guarded, signal);
+  }
+  errno = saved_errno;
 }
 
 void unguard(int signal) {
@@ -149,8 +170,8 @@ void provide_signal_stack() {
 void guard_against_signals(Flusher& flusher) {
   guarded = &flusher;
   provide_signal_stack();
-  for (const int signal : kFaults) guard(signal);
-  for (const int signal : kRequests) guard(signal);
+  for (const int signal : kFaults) guard(signal, disposition_of(signal));
+  for (const int signal : kRequests) guard(signal, disposition_of(signal));
 }
 
 void deliver_postponed_signal() {

@@ -5,6 +5,9 @@
 
 namespace cudaprobe {
 
+// A flush can be stuck for good, behind a lock that a crashed thread holds.
+constexpr std::chrono::seconds kLastFlushLimit{2};
+
 // The program's own handlers still run, and a signal that it ignores stays ignored.
 void guard_against_signals(Flusher& flusher);
 

@@ -90,6 +90,13 @@ void note_what_is_missing(Arena& arena, const Launch& launch, const Collector& c
       std::ranges::all_of(collector.profiles(), lacks_work)) {
     notes.push(arena, "with --profile-from-start off, recording waits for cudaProfilerStart");
   }
+  const NvprofOptions& report = launch.report;
+  const bool asks_for_calls = report.api_trace || (report.api_summary && !report.gpu_summary);
+  const bool omits_calls = !launch.settings.runtime_calls || !launch.settings.driver_calls;
+  const auto has_calls = [](const Profile* each) { return each->has(Group::kApi); };
+  if (asks_for_calls && omits_calls && std::ranges::none_of(collector.profiles(), has_calls)) {
+    notes.push(arena, "there are no API calls to print, since --profile-api-trace leaves them out");
+  }
 }
 
 Result<int> run(const Launch& launch) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -28,9 +29,21 @@ bool program_has_it_already(const signalfd_siginfo& info, pid_t program) {
   return info.ssi_signo != SIGHUP || getsid(0) != getpid();
 }
 
+// By the kinds ITIMER_REAL, which alarm() uses, ITIMER_VIRTUAL and ITIMER_PROF.
+using Timers = std::array<itimerval, 3>;
+
+Timers exchange_timers(const Timers& wanted) {
+  Timers previous{};
+  for (const auto kind : {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF}) {
+    setitimer(kind, &wanted[kind], &previous[kind]);
+  }
+  return previous;
+}
+
 }  // namespace
 
 Status Program::start(std::span<char* const> arguments) {
+  const Timers inherited_timers = exchange_timers({});  // they survive exec, but not fork
   const sigset_t passed = passed_signals();
   sigprocmask(SIG_BLOCK, &passed, &inherited_mask_);
   const sighandler_t inherited_sigchld = signal(SIGCHLD, SIG_DFL);  // ignoring it loses the status
@@ -48,6 +61,7 @@ Status Program::start(std::span<char* const> arguments) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // the one signal that cannot be handed on
     signal(SIGCHLD, inherited_sigchld);
     sigprocmask(SIG_SETMASK, &inherited_mask_, nullptr);
+    exchange_timers(inherited_timers);
     execvp(arguments[0], arguments.data());
     const int code = errno;
     ignore(write_all(failure_writer.get(), {reinterpret_cast<const char*>(&code), sizeof(code)}));

@@ -99,8 +99,11 @@ impl fmt::Debug for Listener {
 
 // A panic must not unwind into C, so it is kept for `Recording::stop`.
 unsafe extern "C" fn notify(activity: *const sys::cudaprobe_activity, listener: *mut c_void) {
-    let listener = &*listener.cast::<Mutex<Listener>>();
-    let mut listener = listener.lock().unwrap_or_else(PoisonError::into_inner);
+    // A count of its own, since the function may drop the recording.
+    let listener = listener.cast_const().cast::<Mutex<Listener>>();
+    Arc::increment_strong_count(listener);
+    let shared = Arc::from_raw(listener);
+    let mut listener = shared.lock().unwrap_or_else(PoisonError::into_inner);
     if listener.panic.is_none() {
         let call = AssertUnwindSafe(|| (listener.function)(Activity::from_c(&*activity)));
         listener.panic = panic::catch_unwind(call).err();
@@ -138,7 +141,8 @@ impl Profiler {
     }
 
     /// Gets each record soon after it is complete, in no fixed order and on any thread. It must not
-    /// call CUDA or use the recording. If it panics, so does [`Recording::stop`].
+    /// call CUDA. It may drop the recording, but [`Recording::stop`] fails there and its ranges are
+    /// not recorded. If it panics, so does [`Recording::stop`].
     pub fn on_activity(mut self, function: impl FnMut(Activity) + Send + 'static) -> Self {
         let listener = Listener { function: Box::new(function), panic: None };
         self.listener = Some(Arc::new(Mutex::new(listener)));

@@ -85,3 +85,18 @@ fn a_panic_in_the_callback_comes_back_from_stop() {
         Profiler::new().start().unwrap();
     });
 }
+
+#[test]
+fn the_callback_is_refused_a_stop_and_so_drops_the_recording() {
+    on_machine("h100", &[], |_| {
+        let (give, take) = mpsc::channel::<cudaprobe::Recording>();
+        let (report, outcome) = mpsc::channel();
+        let stop = move |_| report.send(take.recv().unwrap().stop().unwrap_err().kind()).unwrap();
+        give.send(Profiler::new().on_activity(stop).start().unwrap()).unwrap();
+        add(&Context::open_default().unwrap());
+        assert_eq!(outcome.iter().collect::<Vec<_>>(), [ErrorKind::InvalidArgument]);
+        while Profiler::new().start().is_err() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    });
+}
