@@ -22,10 +22,7 @@ Result<std::string_view> read_file(Arena& arena, std::string_view path, size_t l
   for (size_t total = 0; total <= limit_bytes;) {
     const ssize_t size = TEMP_FAILURE_RETRY(read(file.get(), chunk.data(), chunk.size()));
     if (size < 0) return system_error(errno, {"cannot read ", path});
-    if (size == 0) {
-      if (!content.status()) arena.mark_failed();
-      return arena.copy(content.view());
-    }
+    if (size == 0) return content.copy_to(arena);
     content.append({std::string_view(chunk.data(), static_cast<size_t>(size))});
     total += static_cast<size_t>(size);
   }

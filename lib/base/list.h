@@ -35,6 +35,9 @@ class List {
     return found == end() ? nullptr : found;
   }
 
+  // Of one of this list's own items.
+  size_t index_of(const T& item) const { return static_cast<size_t>(&item - begin()); }
+
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   T* begin() { return storage_.data(); }

@@ -42,8 +42,8 @@ std::string_view shell_word(Arena& arena, std::string_view text) {
       word.append({letter});
     }
   }
-  if (!word.status()) arena.mark_failed();
-  return arena.concat({word.view(), '\''});
+  word.append({'\''});
+  return word.copy_to(arena);
 }
 
 bool is_shell_name(std::string_view name) {

@@ -40,6 +40,10 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+bool has_only(std::string_view text, std::string_view characters) {
+  return text.find_first_not_of(characters) == std::string_view::npos;
+}
+
 bool equal_ignoring_case(std::string_view left, std::string_view right) {
   return std::equal(left.begin(), left.end(), right.begin(), right.end(),
                     [](char a, char b) { return to_lower(a) == to_lower(b); });
@@ -54,6 +58,16 @@ std::string_view trim(std::string_view text) {
 std::string_view without_byte_order_mark(std::string_view text) {
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
   return starts_with(text, kMark) ? drop(text, kMark.size()) : text;
+}
+
+std::string_view leading_digits(std::string_view text) {
+  return take(text, text.find_first_not_of("0123456789"));
+}
+
+std::optional<std::string_view> text_after(std::string_view text, std::string_view marker) {
+  const size_t position = text.find(marker);
+  if (position == std::string_view::npos) return std::nullopt;
+  return drop(text, position + marker.size());
 }
 
 std::string_view next_field(std::string_view& text, char separator) {
@@ -74,8 +88,11 @@ std::string_view join(Arena& arena, std::span<const std::string_view> parts,
                       std::string_view separator) {
   Text text;
   for (size_t i = 0; i < parts.size(); ++i) text.append({i == 0 ? "" : separator, parts[i]});
-  if (!text.status()) arena.mark_failed();
-  return arena.copy(text.view());
+  return text.copy_to(arena);
+}
+
+std::string_view count_of(Arena& arena, size_t count, std::string_view noun) {
+  return arena.concat({count, ' ', noun, count == 1 ? "" : "s"});
 }
 
 std::optional<std::string_view> field_value(std::string_view lines, std::string_view key) {

@@ -18,9 +18,15 @@ std::string_view drop(std::string_view text, size_t count);
 
 bool starts_with(std::string_view text, std::string_view prefix);
 bool contains(std::string_view text, std::string_view part);
+bool has_only(std::string_view text, std::string_view characters);        // true of an empty text
 bool equal_ignoring_case(std::string_view left, std::string_view right);  // ASCII only
 std::string_view trim(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);
+
+std::string_view leading_digits(std::string_view text);
+
+// What follows the first marker.
+std::optional<std::string_view> text_after(std::string_view text, std::string_view marker);
 
 // Removes and returns what precedes the first separator, or everything if there is none.
 std::string_view next_field(std::string_view& text, char separator);
@@ -28,6 +34,9 @@ std::string_view next_field(std::string_view& text, char separator);
 List<std::string_view> split(Arena& arena, std::string_view text, char separator);
 std::string_view join(Arena& arena, std::span<const std::string_view> parts,
                       std::string_view separator);
+
+// "1 GPU", "2 GPUs"
+std::string_view count_of(Arena& arena, size_t count, std::string_view noun);
 
 // The trimmed value on the first line of the form "key: value", as in many files of /proc.
 std::optional<std::string_view> field_value(std::string_view lines, std::string_view key);

@@ -71,6 +71,11 @@ void Text::pad_to(size_t column) {
   for (size_t at = size_ - line_start; at < column; ++at) append_bytes(" ");
 }
 
+std::string_view Text::copy_to(Arena& arena) const {
+  if (failed_) arena.mark_failed();
+  return arena.copy(view());
+}
+
 Result<char*> Text::release() {
   append({'\0'});
   TRY(status());

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "lib/base/arena.h"
 #include "lib/base/piece.h"
 #include "lib/base/result.h"
 
@@ -36,6 +37,9 @@ class Text {
   void clear() { size_ = 0; }
   void mark_failed() { failed_ = true; }
   Status status() const { return failed_ ? Status(out_of_memory()) : Status(); }
+
+  // If this text ran out of memory, so has the arena.
+  std::string_view copy_to(Arena& arena) const;
 
   // Gives up the text as a C string, for free().
   Result<char*> release();

@@ -5,13 +5,13 @@
 #include <cstdlib>
 #include <memory>
 
+#include "lib/base/units.h"
 #include "lib/gpu/devices.h"
 #include "lib/nvidia/codes.h"
 
 namespace cudaprobe {
 namespace {
 
-constexpr uint64_t kMebibyte = uint64_t{1} << 20;
 constexpr uint64_t kInternalCopyBytes = 1024 * kMebibyte;  // many times any L2 cache
 constexpr uint64_t kBusCopyBytes = 128 * kMebibyte;
 constexpr uint64_t kPageableCopyBytes = 32 * kMebibyte;

@@ -22,7 +22,7 @@ std::optional<Build> as_build(const Binary& binary) {
     const size_t position = name.rfind(mark);
     if (position == std::string_view::npos) continue;
     const std::string_view rest = drop(name, position + mark.size());
-    if (rest.find_first_of("0123456789") != 0) continue;
+    if (leading_digits(rest).empty()) continue;
     return Build{&binary, take(binary.path, binary.path.size() - rest.size()),
                  drop(rest, rest.find_first_not_of("0123456789._"))};
   }

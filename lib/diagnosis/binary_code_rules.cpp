@@ -14,16 +14,18 @@ constexpr int32_t kFirstCudaWithZstd = 12040;
 
 // Since CUDA 11, a runtime works with every driver of its major version.
 int32_t oldest_driver_for(int32_t toolkit_version) {
-  return cuda_major(toolkit_version) >= 11 ? cuda_major(toolkit_version) * 1000 : toolkit_version;
+  return cuda_major(toolkit_version) >= 11 ? make_cuda_version(cuda_major(toolkit_version))
+                                           : toolkit_version;
 }
 
 // Of the toolkit that a soname such as libcudart.so.12 belongs to, or 0.
 int32_t toolkit_of_soname(std::string_view soname) {
   const CudaLibrary* library = cuda_library_named(soname);
-  const auto version = parse_toolkit_version(drop(soname, unversioned_name(soname).size() + 1));
+  const auto version = version_in_soname(soname);
   if (library == nullptr || library->origin != LibraryOrigin::kToolkitInStep || !version) return 0;
-  return version->major > 99 ? 0
-                             : 1000 * version->major + 10 * std::min(version->minor.value_or(0), 9);
+  return version->major > 99
+             ? 0
+             : make_cuda_version(version->major, std::min(version->minor.value_or(0), 9));
 }
 
 // "driver 580 or later (CUDA 13.0)"
@@ -151,8 +153,8 @@ class CodeRules {
           {name_, loader_.jit_disabled
                       ? " needs the driver's PTX compiler, which a variable disables."
                       : " has no PTX, and a variable makes the driver ignore cubins."});
-      finding.fix = loader_.jit_disabled ? "unset CUDA_DISABLE_PTX_JIT CUDA_DISABLE_JIT"
-                                         : "unset CUDA_FORCE_PTX_JIT CUDA_FORCE_JIT";
+      const Switch& names = loader_.jit_disabled ? kDisablePtx : kForcePtx;
+      finding.fix = arena_.concat({"unset ", names.name, ' ', names.older_name});
     } else if (is(kBinaryOptionalPart)) {
       finding.summary = arena_.concat({name_, " cannot run on ", target, ", but may go unused."});
       finding.fix = kind.fix;

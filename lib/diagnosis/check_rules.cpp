@@ -1,7 +1,5 @@
 #include "lib/diagnosis/check_rules.h"
 
-#include <csignal>
-
 #include "lib/base/clock.h"
 #include "lib/base/strings.h"
 #include "lib/diagnosis/check_findings.h"
@@ -13,9 +11,6 @@ namespace {
 
 // CUDA can honestly take many seconds to start on several GPUs without persistence mode.
 constexpr Duration kHangAfter = std::chrono::seconds(25);
-
-// What a program's own faults raise. Any other signal was sent to it, or is a limit's.
-constexpr int32_t kFaultSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
 
 // On these, only NVML can list the GPU.
 bool has_gpu_without_kernel_files(const Facts& facts) {
@@ -62,9 +57,7 @@ const FindingKind& kind_of_failure(const Report& report, const Check& check) {
                                                    : findings::kProbeTimeout;
   }
   if (check.outcome == Outcome::kCrashed) {
-    const bool was_killed =
-        check.signal != 0 && std::ranges::count(kFaultSignals, check.signal) == 0;
-    return was_killed ? findings::kProbeKilled : findings::kDriverCrash;
+    return check.was_killed() ? findings::kProbeKilled : findings::kDriverCrash;
   }
   if (check.status == CUDAPROBE_ERROR_OUT_OF_MEMORY) return findings::kProbeOutOfMemory;
   if (is_nvml(check)) {
@@ -81,7 +74,7 @@ const FindingKind& kind_of_failure(const Report& report, const Check& check) {
 void add_evidence(Arena& arena, const Report& report, const FindingKind& kind, const Check& check,
                   List<Finding>& found) {
   const std::string_view evidence = failure_text(arena, check);
-  const auto index = static_cast<size_t>(&check - report.checks.begin());
+  const auto index = report.checks.index_of(check);
   for (Finding& finding : found) {
     if (finding.id == kind.id && finding.device == check.device) {
       finding.explained_checks->push(arena, index);
@@ -115,9 +108,7 @@ bool leaves_unproved(const Report& report, const Check& skipped) {
                                    skipped.status == CUDAPROBE_ERROR_UNSUPPORTED);
   };
   if (on_this_gpu(accounts_for_it)) return false;
-  return is_required || !on_this_gpu([](const Check& check) {
-           return check.route != Route::kNone && check.passed();
-         });
+  return is_required || !on_this_gpu([](const Check& check) { return check.computed(); });
 }
 
 Finding device_not_found(Arena& arena, const Report& report) {

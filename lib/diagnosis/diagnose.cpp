@@ -86,13 +86,8 @@ void run(Diagnosis& diagnosis, std::span<const Rule> rules, Basis basis) {
 
 // A fault that breaks one route is a warning to a caller who can take another.
 bool blocks_the_caller(const Report& report, const Check& failed) {
-  if (report.kind != ProbeKind::kDoctor || failed.route == Route::kNone ||
-      includes(report.required_routes, failed.route)) {
-    return true;
-  }
-  return report.checks.find([&](const Check& check) {
-    return check.device == failed.device && check.route != Route::kNone && check.passed();
-  }) == nullptr;
+  return report.kind != ProbeKind::kDoctor || failed.route == Route::kNone ||
+         includes(report.required_routes, failed.route) || !report.has_computed(failed.device);
 }
 
 void attach_failures(Diagnosis& diagnosis) {
@@ -134,7 +129,7 @@ bool is_unwanted(const Diagnosis& diagnosis, const Finding& finding) {
 // The gravest first, and among those the ones that account for what was seen to fail.
 List<Finding> in_order(const Diagnosis& diagnosis) {
   List<Finding> ordered;
-  for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kInfo}) {
+  for (const Severity severity : kGravestFirst) {
     for (const bool explains : {true, false}) {
       for (const Finding& finding : diagnosis.findings) {
         if (finding.severity == severity && explains_a_failure(diagnosis, finding) == explains) {

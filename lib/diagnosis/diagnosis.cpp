@@ -59,8 +59,8 @@ Draft& Draft::explains_nothing() {
 }
 
 Draft& Draft::explains(const Check& check) {
-  explains_nothing().finding().explained_checks->push(
-      diagnosis_->arena, static_cast<size_t>(&check - diagnosis_->report.checks.begin()));
+  explains_nothing().finding().explained_checks->push(diagnosis_->arena,
+                                                      diagnosis_->report.checks.index_of(check));
   return *this;
 }
 
@@ -110,21 +110,16 @@ bool Diagnosis::start_returned(int cuda_code) const {
 bool Diagnosis::explains(const Finding& finding, const Check& check) const {
   if (!check.went_wrong()) return false;
   if (finding.explained_checks) {
-    const auto index = static_cast<size_t>(&check - report.checks.begin());
+    const auto index = report.checks.index_of(check);
     return std::ranges::count(*finding.explained_checks, index) != 0;
   }
-  const bool is_refusal = check.outcome == Outcome::kFailed && check.status != CUDAPROBE_OK;
-  return finding.severity == Severity::kError && is_refusal &&
+  return finding.severity == Severity::kError && check.was_refused() &&
          (is_start(check) || (finding.device && finding.device == check.device));
 }
 
 bool Diagnosis::is_unexplained(const Check& check) const {
   return check.went_wrong() &&
          findings.find([&](const Finding& finding) { return explains(finding, check); }) == nullptr;
-}
-
-std::string_view count_of(Arena& arena, size_t count, std::string_view noun) {
-  return arena.concat({count, ' ', noun, count == 1 ? "" : "s"});
 }
 
 std::string_view quoted(Arena& arena, std::string_view text) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "lib/base/strings.h"
 #include "lib/diagnosis/finding_id.h"
 #include "lib/model/report.h"
 
@@ -68,8 +69,6 @@ class Diagnosis {
   List<Finding> findings;
 };
 
-// "1 GPU", "2 GPUs"
-std::string_view count_of(Arena& arena, size_t count, std::string_view noun);
 // For text from outside: as a shell would take it, and cut if it is long.
 std::string_view quoted(Arena& arena, std::string_view text);
 // "NAME=value", likewise.

@@ -5,10 +5,6 @@
 namespace cudaprobe {
 namespace {
 
-bool is_digits(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 bool is_within(const VariableSpec& spec, std::string_view text) {
   const auto number = parse_integer<int64_t>(text);
   return number && *number >= spec.min && *number <= spec.max;
@@ -16,7 +12,7 @@ bool is_within(const VariableSpec& spec, std::string_view text) {
 
 bool is_memory_limit(std::string_view limit) {
   if (next_field(limit, '=').empty()) return false;
-  const std::string_view digits = take(limit, limit.find_first_not_of("0123456789"));
+  const std::string_view digits = leading_digits(limit);
   const std::string_view unit = drop(limit, digits.size());
   return !digits.empty() && (unit == "M" || unit == "MB" || unit == "G" || unit == "GB");
 }
@@ -37,7 +33,7 @@ std::optional<std::string_view> unmet_form(Arena& arena, const Variable& variabl
       return spec.max == 1 ? "0 or 1"
                            : arena.concat({"a whole number from ", spec.min, " to ", spec.max});
     case Form::kNumber:
-      if (is_within(spec, next_field(value, '.')) && (value.empty() || is_digits(value)))
+      if (is_within(spec, next_field(value, '.')) && leading_digits(value) == value)
         return std::nullopt;
       return arena.concat({"a number from ", spec.min, " to ", spec.max});
     case Form::kMemoryLimits:
@@ -100,13 +96,6 @@ void check_role(Diagnosis& diagnosis, const Variable& variable) {
   }
 }
 
-// Of two variables for one switch, the first decides if it is set at all.
-const Variable* deciding_variable(const Environment& environment, std::string_view first,
-                                  std::string_view second) {
-  const Variable* variable = environment.find(first);
-  return variable != nullptr ? variable : environment.find(second);
-}
-
 void check_variable(Diagnosis& diagnosis, const Variable& variable) {
   Arena& arena = diagnosis.arena;
   const VariableSpec& spec = *variable.spec;
@@ -126,21 +115,20 @@ void check_variable(Diagnosis& diagnosis, const Variable& variable) {
                 {spec.name, " names a path that ", phrase});
     }
   } else if (variable.is_on()) {
-    const bool is_overridden = spec.name == "CUDA_FORCE_JIT" &&
-                               diagnosis.environment().find("CUDA_FORCE_PTX_JIT") != nullptr;
+    const bool is_overridden = spec.name == kForcePtx.older_name &&
+                               diagnosis.environment().find(kForcePtx.name) != nullptr;
     if (!is_overridden) check_role(diagnosis, variable);
   }
 }
 
 void check_ptx_switch(Diagnosis& diagnosis) {
-  const Variable* variable =
-      deciding_variable(diagnosis.environment(), "CUDA_DISABLE_PTX_JIT", "CUDA_DISABLE_JIT");
+  const Variable* variable = diagnosis.environment().find(kDisablePtx);
   if (variable == nullptr || variable->value != "1") return;
   Draft draft = add_unset(diagnosis, "env.ptx-jit-disabled", *variable,
                           {variable->name(),
                            " forbids the driver to compile PTX, so only programs built for "
                            "this very GPU run"});
-  const Variable* other = diagnosis.environment().find("CUDA_DISABLE_JIT");
+  const Variable* other = diagnosis.environment().find(kDisablePtx.older_name);
   if (other != nullptr && other != variable) draft.edit({Edit::kUnset, other->name()});
   draft.explains_jit_code(cuda_code::kJitCompilationDisabled);
 }

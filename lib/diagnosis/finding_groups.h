@@ -46,7 +46,7 @@ class FindingGroups {
   // The most severe first, and otherwise in the order in which they were opened.
   List<Finding> findings() {
     List<Finding> all;
-    for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kInfo}) {
+    for (const Severity severity : kGravestFirst) {
       for (Group& group : groups_) {
         if (group.finding.severity != severity) continue;
         if (group.has_more_evidence) group.finding.evidence.push(arena_, "and more");

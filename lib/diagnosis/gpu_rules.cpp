@@ -1,18 +1,17 @@
 // Each GPU's own state: whether it is there, whole, licensed, and free.
+#include "lib/base/units.h"
 #include "lib/diagnosis/machine_rules.h"
 
 namespace cudaprobe {
 namespace {
 
-constexpr int64_t kMebibyte = int64_t{1} << 20;
 // About three times what a context takes on the largest GPUs.
 constexpr int64_t kAmpleFreeBytes = 2048 * kMebibyte;
 
 // A MIG instance has memory of its own.
 std::optional<int64_t> free_bytes(const GpuState& state, const Device& device) {
   if (!state.mig_enabled) return state.device.free_memory_bytes;
-  const Device* instance =
-      state.mig_instances.find([&device](const Device& each) { return each.uuid == device.uuid; });
+  const Device* instance = state.find_instance(device);
   return instance != nullptr ? instance->free_memory_bytes : std::nullopt;
 }
 
@@ -137,7 +136,7 @@ void report_unreachable(Diagnosis& diagnosis, FindingId id, std::string_view add
   const Device* device = report.devices.find(
       [address](const Device& each) { return !address.empty() && each.pci_address == address; });
   std::optional<size_t> index;
-  if (device != nullptr) index = static_cast<size_t>(device - report.devices.begin());
+  if (device != nullptr) index = report.devices.index_of(*device);
   Draft draft = diagnosis.add(id, {}, index);
   draft.evidence({evidence, address.empty() ? "" : " at ", address});
   const bool has_others = diagnosis.failed_start() == nullptr && !report.devices.empty();

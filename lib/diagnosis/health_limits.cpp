@@ -3,11 +3,11 @@
 #include <array>
 
 #include "lib/base/strings.h"
+#include "lib/base/units.h"
 
 namespace cudaprobe {
 namespace {
 
-constexpr int64_t kMebibyte = int64_t{1} << 20;
 // More than an idle GPU or MIG instance has in use.
 constexpr int64_t kIdleBytes = 256 * kMebibyte;
 // More than a desktop takes.
@@ -18,21 +18,13 @@ constexpr int64_t kContextBytes = 1024 * kMebibyte;  // at most
 constexpr std::array<double, 6> kLaneBytesPerSecond = {0.25e9,  0.5e9,   0.985e9,
                                                        1.969e9, 3.938e9, 7.563e9};
 
-bool is_mig(const Device& device) {
-  return starts_with(device.uuid, "MIG-");
-}
-
-bool has(const Device& device, AttributeId flag) {
-  return device.attribute(flag).value_or(0) != 0;
-}
-
 double number(const Device& device, AttributeId id) {
   return device.attribute(id).value_or(0);
 }
 
 double link_rate(const Device& device, const GpuState* state) {
   // Where the GPU uses the CPU's page tables, as in Grace Hopper, copies do not go over PCIe.
-  if (state == nullptr || has(device, "pageable_memory_access_uses_host_page_tables")) return 0;
+  if (state == nullptr || device.has("pageable_memory_access_uses_host_page_tables")) return 0;
   const PcieLink link = state->vitals.best_link.value_or(PcieLink{});
   const bool is_known = link.generation >= 1 && link.generation <= kLaneBytesPerSecond.size();
   return is_known ? kLaneBytesPerSecond[link.generation - 1] * link.lanes : 0;
@@ -46,22 +38,19 @@ double hardware_rate(const Device& device, const GpuState* state, Stage stage) {
     case Stage::kCublas:
       return 2e3 * number(device, "clock_rate") * static_cast<double>(device.cores().value_or(0));
     case Stage::kMemoryBandwidth:
-      if (is_mig(device)) return 0;
+      if (device.is_mig()) return 0;
       return 2e3 * number(device, "memory_clock_rate") * number(device, "global_memory_bus_width") /
              8;
     case Stage::kPinnedToGpu:
-    case Stage::kPinnedToHost: return is_mig(device) ? 0 : link_rate(device, state);
+    case Stage::kPinnedToHost: return device.is_mig() ? 0 : link_rate(device, state);
     default: return 0;
   }
 }
 
 // NVML's total includes what the driver reserves, and CUDA's does not.
 int64_t bytes_in_use(const GpuState& state, const Device& device) {
-  const Device* seen = is_mig(device) ? state.mig_instances.find([&device](const Device& each) {
-    return each.uuid == device.uuid;
-  })
-                                      : &state.device;
-  if (seen == nullptr || !seen->free_memory_bytes || has(device, "integrated")) return 0;
+  const Device* seen = device.is_mig() ? state.find_instance(device) : &state.device;
+  if (seen == nullptr || !seen->free_memory_bytes || device.has("integrated")) return 0;
   return device.total_memory_bytes.value_or(0) - *seen->free_memory_bytes;
 }
 
@@ -75,7 +64,7 @@ std::optional<double> peak_rate(const Facts& facts, const Device& device, Stage 
   const GpuState* state = find_state(facts.gpu_states_before, device);
   // An integrated GPU's clocks follow a power mode that CUDA does not report, and its memory is the
   // CPU's. A vGPU or an MPS client gets a share of unknown size.
-  if (has(device, "integrated") || has(device, "mps_enabled") ||
+  if (device.has("integrated") || device.has("mps_enabled") ||
       (state != nullptr && state->vitals.is_vgpu)) {
     return std::nullopt;
   }
@@ -103,18 +92,18 @@ std::string_view sign_of_use(Arena& arena, const Facts& facts, const Device& dev
     // Without NVML, CUDA tells what is free once there is a context, which takes some itself.
     const int64_t total = device.total_memory_bytes.value_or(0);
     const int64_t taken = total - device.free_memory_bytes.value_or(total);
-    return taken > kDesktopBytes + kContextBytes && !has(device, "integrated")
+    return taken > kDesktopBytes + kContextBytes && !device.has("integrated")
                ? memory_in_use(arena, taken)
                : "";
   }
   // Under MIG, the list covers the other instances too.
   const GpuProcess* other = state->processes.find(
       [&facts](const GpuProcess& user) { return user.pid != facts.machine->process.pid; });
-  if (other != nullptr && !is_mig(device))
+  if (other != nullptr && !device.is_mig())
     return arena.concat({"process ", other->pid, " uses it"});
   // A container may not see the processes, but it does see their memory.
   const int64_t bytes = bytes_in_use(*state, device);
-  return bytes > (is_mig(device) ? kIdleBytes : kDesktopBytes) ? memory_in_use(arena, bytes) : "";
+  return bytes > (device.is_mig() ? kIdleBytes : kDesktopBytes) ? memory_in_use(arena, bytes) : "";
 }
 
 std::string_view sign_of_sharing(Arena& arena, const Facts& facts, const Device& device) {
@@ -122,7 +111,7 @@ std::string_view sign_of_sharing(Arena& arena, const Facts& facts, const Device&
   const GpuState* during = find_state(facts.gpu_states, device);
   if (before == nullptr || during == nullptr) return "";
   // One newcomer is our worker.
-  if (!is_mig(device) && during->processes.size() > before->processes.size() + 1) {
+  if (!device.is_mig() && during->processes.size() > before->processes.size() + 1) {
     return "another process began to use it during the check";
   }
   const int64_t bytes = bytes_in_use(*before, device);

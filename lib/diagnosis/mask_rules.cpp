@@ -123,7 +123,7 @@ void check_order_of_models(Diagnosis& diagnosis, const Mask* mask) {
   if (mask != nullptr && (mask->entries.empty() || contains(mask->entries[0].text, "-"))) return;
   if (!has_mixed_models(gpus)) return;
   for (const Device& device : diagnosis.report.devices) {
-    if (!device.ordinal || starts_with(device.uuid, "MIG-")) continue;
+    if (!device.ordinal || device.is_mig()) continue;
     auto number = static_cast<size_t>(*device.ordinal);
     if (mask != nullptr && number >= mask->visible_count()) continue;
     if (mask != nullptr) number = mask->entries[number].gpu.value_or(gpus.size());

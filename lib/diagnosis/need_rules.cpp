@@ -1,4 +1,5 @@
 // Whether the GPUs meet what the caller said that it needs.
+#include "lib/base/units.h"
 #include "lib/diagnosis/rules.h"
 
 namespace cudaprobe {
@@ -7,7 +8,7 @@ namespace {
 void check_device(Diagnosis& diagnosis, size_t index) {
   const Needs& needs = diagnosis.report.needs;
   const Device& device = diagnosis.report.devices[index];
-  const int64_t needed_mib = (needs.free_memory_bytes - 1) / (int64_t{1} << 20) + 1;
+  const int64_t needed_mib = (needs.free_memory_bytes - 1) / kMebibyte + 1;
   if (device.capability && *device.capability < needs.capability) {
     diagnosis.add(
         "needs.capability",
@@ -16,12 +17,12 @@ void check_device(Diagnosis& diagnosis, size_t index) {
         index);
   } else if (device.total_memory_bytes && *device.total_memory_bytes < needs.free_memory_bytes) {
     diagnosis.add("needs.memory",
-                  {"It has ", *device.total_memory_bytes >> 20, " MiB in all, and ", needed_mib,
-                   " MiB are needed"},
+                  {"It has ", *device.total_memory_bytes / kMebibyte, " MiB in all, and ",
+                   needed_mib, " MiB are needed"},
                   index);
   } else if (device.free_memory_bytes && *device.free_memory_bytes < needs.free_memory_bytes) {
     diagnosis.add("needs.free-memory",
-                  {"It has ", *device.free_memory_bytes >> 20, " MiB free, and ", needed_mib,
+                  {"It has ", *device.free_memory_bytes / kMebibyte, " MiB free, and ", needed_mib,
                    " MiB are needed"},
                   index);
   }

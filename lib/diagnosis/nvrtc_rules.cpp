@@ -65,7 +65,7 @@ Draft add(Diagnosis& diagnosis, FindingId id, const Check& check, bool counts,
   });
   const bool is_new = known == nullptr;
   Draft draft = is_new ? diagnosis.add(id, {}, device).explains_nothing()
-                       : Draft(diagnosis, static_cast<size_t>(known - diagnosis.findings.begin()));
+                       : Draft(diagnosis, diagnosis.findings.index_of(*known));
   if (is_new || std::ranges::count(known->evidence, evidence) == 0) draft.evidence({evidence});
   if (!counts) draft.severity(Severity::kInfo);
   const std::string_view wheel = suitable_wheel(diagnosis.arena, diagnosis.report, check);

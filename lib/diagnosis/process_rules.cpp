@@ -1,12 +1,12 @@
 // The calling process. A worker is a fresh program, so it can pass where its host would fail.
 #include <csignal>
 
+#include "lib/base/units.h"
 #include "lib/diagnosis/machine_rules.h"
 
 namespace cudaprobe {
 namespace {
 
-constexpr uint64_t kMebibyte = uint64_t{1} << 20;
 // Measured on an H100: cuInit fails under this much address space, and works under four times it.
 constexpr uint64_t kTooLittleAddressSpace = 4096 * kMebibyte;
 // Generous: each GPU costs about a dozen descriptors, and each context as many again.

@@ -46,14 +46,14 @@ void check_against_driver(Diagnosis& diagnosis, const Libraries& in_use, int32_t
         "toolkit.too-new-for-driver",
         {"Programs of CUDA ", major, " cannot start on this driver, which supports ", supported});
     describe_unfit(diagnosis, *runtime, draft);
-    if (const auto branch = branch_for_cuda_version(1000 * major)) {
+    if (const auto branch = branch_for_cuda_version(make_cuda_version(major))) {
       draft.fix({"Upgrade the driver to R", *branch, " or later, or install the packages for CUDA ",
                  cuda_major(driver), '.'});
     }
     return;
   }
   runtime = in_use.find([driver](const ToolkitLibrary& each) {
-    return 1000 * each.version->major + 10 * each.version->minor.value_or(0) > driver;
+    return make_cuda_version(each.version->major, each.version->minor.value_or(0)) > driver;
   });
   if (runtime == nullptr) return;
   diagnosis

@@ -27,12 +27,6 @@ bool claims_to_compute(Verdict verdict) {
   return badness(verdict) <= badness(Verdict::kDegraded);
 }
 
-bool has_computed(const Report& report, size_t device) {
-  return report.checks.find([device](const Check& check) {
-    return check.device == device && check.route != Route::kNone && check.passed();
-  }) != nullptr;
-}
-
 bool explains_failure_on(const Report& report, const Finding& finding, size_t device) {
   return finding.explained_checks && finding.explained_checks->find([&](size_t check) {
     return report.checks[check].device == device;
@@ -41,7 +35,7 @@ bool explains_failure_on(const Report& report, const Finding& finding, size_t de
 
 void judge_device(Report& report, size_t index) {
   Device& device = report.devices[index];
-  const bool computed = has_computed(report, index);
+  const bool computed = report.has_computed(index);
   device.verdict = Verdict::kUsable;
   for (const Finding& finding : report.findings) {
     if (!finding.verdict || badness(*finding.verdict) <= badness(device.verdict)) continue;
@@ -104,7 +98,7 @@ void decide_verdicts(Arena& arena, Report& report) {
   const Finding* cause = report.findings.find(
       [&](const Finding& finding) { return finding.verdict == report.verdict; });
   report.cause.reset();
-  if (cause != nullptr) report.cause = static_cast<size_t>(cause - report.findings.begin());
+  if (cause != nullptr) report.cause = report.findings.index_of(*cause);
 
   const bool is_blocked = report.findings.find([](const Finding& finding) {
     return !finding.device && finding.verdict && !claims_to_compute(*finding.verdict);

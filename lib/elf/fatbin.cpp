@@ -141,7 +141,7 @@ int32_t toolkit_in_cubin(const EntryHeader& entry, const FileRange& payload) {
   const Elf64_Ehdr header = start_of_cubin(entry, payload);
   if (header.e_machine != EM_CUDA || header.e_version > 129) return 0;
   const auto version = static_cast<int32_t>(header.e_version);
-  return version / 10 * 1000 + version % 10 * 10;
+  return make_cuda_version(version / 10, version % 10);
 }
 
 class FatbinReader {

@@ -60,9 +60,7 @@ Result<std::string_view> FileRange::read_text(Arena& arena, uint64_t offset) con
     const std::string_view bytes(chunk.data(), chunk.size());
     const size_t end = bytes.find('\0');
     text.append({take(bytes, end)});
-    if (end == std::string_view::npos) continue;
-    if (!text.status()) arena.mark_failed();
-    return arena.copy(text.view());
+    if (end != std::string_view::npos) return text.copy_to(arena);
   }
   return malformed({"a name is over the limit of ", kMaxFileTextBytes, " bytes"});
 }

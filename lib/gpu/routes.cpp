@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "kernels/toolkit.h"
+#include "lib/model/cuda_releases.h"
 
 namespace cudaprobe {
 namespace {
@@ -42,9 +43,9 @@ Status check_route(Route route, const Target& target) {
     return unsupported({"cudaprobe's PTX needs compute capability 5.0 and a CUDA 7.5 driver"});
   }
   if (kToolkitVersion == 0) return unsupported({"cudaprobe was built without the CUDA toolkit"});
-  if (target.cuda_driver_version / 1000 < kToolkitVersion / 1000) {
-    return unsupported({"cudaprobe was built with CUDA ", kToolkitVersion / 1000,
-                        ", which is too new for this CUDA ", target.cuda_driver_version / 1000,
+  if (cuda_major(target.cuda_driver_version) < cuda_major(kToolkitVersion)) {
+    return unsupported({"cudaprobe was built with CUDA ", cuda_major(kToolkitVersion),
+                        ", which is too new for this CUDA ", cuda_major(target.cuda_driver_version),
                         " driver"});
   }
   if (has_cubin(gpu) || (route == Route::kRuntime && toolkit_ptx_suits(target))) return {};

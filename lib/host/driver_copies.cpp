@@ -52,11 +52,8 @@ List<int32_t> module_branches(Arena& arena, const ElfFile& elf) {
 
 // "580.95.05" from libcuda.so.580.95.05, and nothing from Jetson's libcuda.so.1.1.
 std::string_view version_in_name(std::string_view path) {
-  constexpr std::string_view kSuffix = ".so.";
-  const std::string_view name = base_name(path);
-  const std::string_view version = drop(drop(name, name.find(kSuffix)), kSuffix.size());
-  const bool is_number = version.find_first_not_of("0123456789.") == std::string_view::npos;
-  return is_number && driver_branch(version) >= 100 ? version : "";
+  const std::string_view version = text_after(base_name(path), ".so.").value_or("");
+  return has_only(version, "0123456789.") && driver_branch(version) >= 100 ? version : "";
 }
 
 // Walks the path as the kernel does, so that a link on the way counts, and where it leads.

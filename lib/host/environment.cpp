@@ -120,8 +120,9 @@ void add_library_path(Arena& arena, Environment& environment) {
 
 }  // namespace
 
-bool is_switched_on(const char* name, const char* older_name) {
-  const char* value = getenv(name) != nullptr ? getenv(name) : getenv(older_name);
+bool is_switched_on(const Switch& names) {
+  const char* value = getenv(names.name.data());
+  if (value == nullptr) value = getenv(names.older_name.data());
   return value != nullptr && std::string_view(value) == "1";
 }
 

@@ -7,7 +7,7 @@ namespace cudaprobe {
 
 Environment read_environment(Arena& arena, std::string_view root);
 
-// Of two variables for one switch, the first that is set decides.
-bool is_switched_on(const char* name, const char* older_name);
+// In this process, now.
+bool is_switched_on(const Switch& names);
 
 }  // namespace cudaprobe

@@ -5,6 +5,7 @@
 #include "lib/base/scratch_arena.h"
 #include "lib/base/sorted.h"
 #include "lib/base/strings.h"
+#include "lib/base/units.h"
 #include "lib/elf/archive.h"
 #include "lib/host/folder_walk.h"
 #include "lib/host/library_copies.h"
@@ -99,7 +100,8 @@ class Inspector {
     TRY(arena_.status());
     if (subjects_.size() > kMaxInspectedFiles || arena_.size_bytes() > kMaxInspectionBytes) {
       return invalid_argument({"over the limit of ", kMaxInspectedFiles, " binaries or ",
-                               kMaxInspectionBytes >> 20, " MiB of results; name fewer files"});
+                               kMaxInspectionBytes / kMebibyte,
+                               " MiB of results; name fewer files"});
     }
     is_out_of_time_ = !may_go_on_();
     return is_out_of_time_ ? Status(cancelled()) : Status();

@@ -5,6 +5,7 @@
 #include "lib/host/driver_copies.h"
 #include "lib/host/libraries.h"
 #include "lib/host/toolkits.h"
+#include "lib/model/cuda_libraries.h"
 
 namespace cudaprobe {
 namespace {
@@ -42,7 +43,7 @@ void add_toolkits(Arena& arena, std::string_view root, Installation& installatio
 
 Installation read_installation(Arena& arena, std::string_view root,
                                const Environment& environment) {
-  Installation installation{.libcuda = driver_copies(arena, root, environment, "libcuda.so.1")};
+  Installation installation{.libcuda = driver_copies(arena, root, environment, kDriverSoname)};
   const List<Requester> objects = loaded_objects(arena);
   installation.program_is_from_nix =
       !objects.empty() && starts_with(objects[0].linkage.interpreter, "/nix/store/");

@@ -38,9 +38,7 @@ std::string_view kernel_driver_version(Arena& arena, std::string_view root) {
   if (!content) return "";
   // The words around the version differ between flavours and releases.
   for (const std::string_view word : split(arena, next_field(*content, '\n'), ' ')) {
-    if (contains(word, ".") && word.find_first_not_of("0123456789.") == std::string_view::npos) {
-      return word;
-    }
+    if (contains(word, ".") && has_only(word, "0123456789.")) return word;
   }
   return "";
 }

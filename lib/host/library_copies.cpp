@@ -75,8 +75,7 @@ class CopyFinder {
     need.toolkit_version = is_witness ? toolkit_version_of(scratch, *real)
                                       : version_of_toolkit(scratch, need.toolkit_root);
     // One folder may hold several major versions, and then the soname knows best.
-    const auto named =
-        parse_toolkit_version(drop(need.name, unversioned_name(need.name).size() + 1));
+    const auto named = version_in_soname(need.name);
     if (library.origin == LibraryOrigin::kToolkitInStep && named &&
         (!need.toolkit_version || need.toolkit_version->major != named->major)) {
       need.toolkit_version = ToolkitVersion{named->major};

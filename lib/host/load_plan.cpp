@@ -9,8 +9,6 @@
 namespace cudaprobe {
 namespace {
 
-constexpr std::string_view kDriverSoname = "libcuda.so.1";
-
 bool comes_with_driver(std::string_view soname) {
   const CudaLibrary* library = cuda_library_named(soname);
   return (library && library->origin == LibraryOrigin::kDriver) ||
@@ -138,7 +136,7 @@ class Planner {
     const Loaded* runtime = loaded_.find(is_runtime);
     if (runtime == nullptr) runtime = loaded_.find(has_code);
     if (runtime == nullptr) return;
-    const auto asker = static_cast<size_t>(runtime - loaded_.begin());
+    const auto asker = loaded_.index_of(*runtime);
     PlannedLibrary driver = resolve(search_path_of(arena_, asker), kDriverSoname, asker);
     driver.need.is_opened_later = true;
     plan_.libraries.push(arena_, driver);

@@ -144,8 +144,7 @@ std::string_view Loader::expand(Arena& arena, std::string_view text,
     }
     if (expanded.view().size() > PATH_MAX) break;  // no such path can be opened
   }
-  if (!expanded.status()) arena.mark_failed();
-  return absolute_path(arena, arena.copy(expanded.view()));
+  return absolute_path(arena, expanded.copy_to(arena));
 }
 
 SearchPath Loader::search_path(Arena& arena, std::span<const Requester> chain,

@@ -76,7 +76,6 @@ class Loader {
 
   // Those whose sonames start with `prefix`. Their paths lack the root.
   List<CacheEntry> cache_entries(std::string_view prefix);
-  const List<std::string_view>& default_folders() const { return default_folders_; }
 
  private:
   // `visit` returns whether to go on.

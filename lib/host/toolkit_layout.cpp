@@ -43,11 +43,6 @@ bool is_shared_wheel_root(std::string_view root) {
          parse_integer<int32_t>(drop(name, 2));
 }
 
-std::string_view after(std::string_view text, std::string_view marker) {
-  const size_t position = text.find(marker);
-  return position == std::string_view::npos ? "" : drop(text, position + marker.size());
-}
-
 // The versions in names such as "<prefix>12.4.127-0.json".
 void add_versions_in_names(Arena& arena, std::string_view folder, std::string_view prefix,
                            List<ToolkitVersion>& versions) {
@@ -72,7 +67,7 @@ List<ToolkitVersion> version_clues(Arena& arena, std::string_view path, std::str
     }
     add_versions_in_names(arena, arena.concat({root, "/conda-meta"}), package.conda, clues);
   }
-  if (const auto named = parse_toolkit_version(after(base_name(root), "cuda-"))) {
+  if (const auto named = parse_toolkit_version(text_after(base_name(root), "cuda-").value_or(""))) {
     clues.push(arena, *named);
   }
   if (stem == "libnvrtc") add_versions_in_names(arena, folder_name(path), kBuiltinsPrefix, clues);
@@ -152,7 +147,7 @@ List<std::string_view> toolkit_include_folders(Arena& arena, std::string_view ro
 std::optional<ToolkitVersion> toolkit_version_of(Arena& arena, std::string_view library_path) {
   const std::string_view name = base_name(library_path);
   const std::string_view stem = take(name, name.find(".so"));
-  const std::string_view number = after(name, ".so.");
+  const std::string_view number = text_after(name, ".so.").value_or("");
   auto version = parse_toolkit_version(number);
   if (version && version->major >= kFirstYearNumber) {
     version = soname_version(arena, library_path, stem);

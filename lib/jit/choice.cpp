@@ -10,6 +10,7 @@
 #include "lib/host/libraries.h"
 #include "lib/host/toolkit_layout.h"
 #include "lib/host/toolkits.h"
+#include "lib/model/cuda_releases.h"
 #include "lib/nvidia/nvrtc.h"
 
 namespace cudaprobe {
@@ -121,7 +122,7 @@ class Audition {
     if (!standard_.cuda_driver_version) return true;
     const int32_t driver = *standard_.cuda_driver_version;
     const int32_t minor = target_.is_ptx ? version.minor.value_or(0) : 0;
-    if (version.major * 1000 + minor * 10 <= driver) return true;
+    if (make_cuda_version(version.major, minor) <= driver) return true;
     refuse(NvrtcFate::kTooNewForDriver,
            {"the driver, which supports CUDA ", cuda_version_text(arena_, driver),
             ", cannot load its ", target_.is_ptx ? "PTX" : "cubins"});

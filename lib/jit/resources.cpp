@@ -13,12 +13,6 @@ bool is_resource_line(std::string_view line) {
          (starts_with(line, "ptxas  ") && contains(line, " bytes stack frame"));
 }
 
-std::optional<std::string_view> text_after(std::string_view line, std::string_view marker) {
-  const size_t position = line.find(marker);
-  if (position == std::string_view::npos) return std::nullopt;
-  return drop(line, position + marker.size());
-}
-
 std::optional<int64_t> number_before(std::string_view line, std::string_view unit) {
   const size_t position = line.find(unit);
   if (position == std::string_view::npos) return std::nullopt;

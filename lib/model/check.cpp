@@ -1,5 +1,8 @@
 #include "lib/model/check.h"
 
+#include <algorithm>
+#include <csignal>
+
 namespace cudaprobe {
 
 std::string_view name_of(Stage stage) {
@@ -33,6 +36,11 @@ std::string_view name_of(Stage stage) {
     case Stage::kProfile: return "profile";
   }
   return "";
+}
+
+bool Check::was_killed() const {
+  constexpr int32_t kFaultSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+  return signal != 0 && std::ranges::count(kFaultSignals, signal) == 0;
 }
 
 std::optional<double> Check::measurement(std::string_view name) const {

@@ -80,16 +80,17 @@ struct Check {
               duration_ns, measurements, nvrtc)
 
   bool passed() const { return outcome == Outcome::kPassed; }
+  bool computed() const { return passed() && route != Route::kNone; }
   bool has_wrong_result() const { return outcome == Outcome::kFailed && status == CUDAPROBE_OK; }
+  bool was_refused() const { return outcome == Outcome::kFailed && status != CUDAPROBE_OK; }
+  // Its worker was ended by a signal from outside or by a limit, not by a fault of its own.
+  bool was_killed() const;
   bool went_wrong() const { return !passed() && outcome != Outcome::kSkipped; }
   bool failed_like(const Check& other) const {
     return outcome == other.outcome && status == other.status && code == other.code;
   }
   bool cuda_returned(int32_t cuda_code) const {
     return (library == Library::kDriver || library == Library::kRuntime) && code == cuda_code;
-  }
-  bool driver_returned(int32_t driver_code) const {
-    return library == Library::kDriver && code == driver_code;
   }
 
   std::optional<double> measurement(std::string_view name) const;

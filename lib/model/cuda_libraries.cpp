@@ -75,4 +75,13 @@ bool is_device_link_symbol(std::string_view symbol) {
   return starts_with(symbol, "__cudaRegisterLinkedBinary");
 }
 
+std::string_view unversioned_name(std::string_view soname) {
+  const size_t suffix = soname.find(".so.");
+  return suffix == std::string_view::npos ? soname : take(soname, suffix + 3);
+}
+
+std::optional<ToolkitVersion> version_in_soname(std::string_view soname) {
+  return parse_toolkit_version(text_after(soname, ".so.").value_or(""));
+}
+
 }  // namespace cudaprobe

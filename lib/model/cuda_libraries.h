@@ -1,9 +1,14 @@
 // NVIDIA's libraries, known by their file names and by the names of their functions.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
+#include "lib/model/toolkit.h"
+
 namespace cudaprobe {
+
+constexpr std::string_view kDriverSoname = "libcuda.so.1";
 
 enum class LibraryOrigin {
   kDriver,
@@ -30,5 +35,11 @@ const CudaLibrary* cuda_library_defining(std::string_view symbol);
 
 // nvcc's device link defines these; no library does.
 bool is_device_link_symbol(std::string_view symbol);
+
+// "libcudart.so" for "libcudart.so.12".
+std::string_view unversioned_name(std::string_view soname);
+
+// 12 for "libcudart.so.12".
+std::optional<ToolkitVersion> version_in_soname(std::string_view soname);
 
 }  // namespace cudaprobe

@@ -75,15 +75,13 @@ std::optional<int32_t> parse_driver_as_cuda_version(std::string_view text) {
   constexpr int32_t kLeastBranch = 100;
   const bool is_branch = starts_with(text, "R") || starts_with(text, "r");
   text = drop(text, is_branch ? 1 : 0);
-  if (text.ends_with('.') || text.find_first_not_of("0123456789.") != std::string_view::npos) {
-    return std::nullopt;
-  }
+  if (text.ends_with('.') || !has_only(text, "0123456789.")) return std::nullopt;
   const auto first = parse_integer<int16_t>(next_field(text, '.'));
   if (!first) return std::nullopt;
   if (is_branch || *first >= kLeastBranch) return cuda_version_of_branch(*first);
   const auto minor = parse_integer<int8_t>(next_field(text, '.'));
   if (!minor || *minor >= 100 || *first == 0) return std::nullopt;
-  return 1000 * *first + 10 * *minor;
+  return make_cuda_version(*first, *minor);
 }
 
 }  // namespace cudaprobe

@@ -10,6 +10,10 @@
 
 namespace cudaprobe {
 
+constexpr int32_t make_cuda_version(int32_t major, int32_t minor = 0) {
+  return 1000 * major + 10 * minor;
+}
+
 constexpr int32_t cuda_major(int32_t cuda_version) {
   return cuda_version / 1000;
 }

@@ -17,6 +17,10 @@ void Device::learn(const Device& other) {
   if (!other.attributes.empty()) attributes = other.attributes;
 }
 
+bool Device::is_mig() const {
+  return starts_with(uuid, "MIG-");
+}
+
 std::optional<int32_t> Device::attribute(AttributeId id) const {
   const Attribute* found =
       attributes.find([id](const Attribute& each) { return each.number == id.number(); });

@@ -11,6 +11,9 @@
 
 namespace cudaprobe {
 
+// What may follow "GPU-" or "MIG-".
+constexpr std::string_view kUuidLetters = "0123456789abcdefABCDEF-";
+
 struct Device {
   std::string_view uuid;
   std::string_view pci_address;  // as sysfs spells it
@@ -28,7 +31,9 @@ struct Device {
   // Takes over whatever the other description of this GPU knows.
   void learn(const Device& other);
 
+  bool is_mig() const;
   std::optional<int32_t> attribute(AttributeId id) const;
+  bool has(AttributeId flag) const { return attribute(flag).value_or(0) != 0; }
   std::optional<int32_t> cores_per_multiprocessor() const;
   std::optional<int64_t> cores() const;
   std::string_view architecture_name() const;

@@ -39,6 +39,12 @@ struct Environment {
   const Variable* find(std::string_view name) const {
     return variables.find([name](const Variable& each) { return each.name() == name; });
   }
+  // The one that decides, or null.
+  const Variable* find(const Switch& names) const {
+    const Variable* variable = find(names.name);
+    return variable != nullptr ? variable : find(names.older_name);
+  }
+
   std::string_view value_of(std::string_view name) const {
     const Variable* variable = find(name);
     return variable == nullptr ? "" : variable->value;

@@ -70,9 +70,4 @@ bool Inspection::has_code_for(const Device& device) const {
   return binaries.find([&](const Binary& binary) { return fit(binary, device).runs() > 0; });
 }
 
-std::string_view unversioned_name(std::string_view soname) {
-  const size_t suffix = soname.find(".so.");
-  return suffix == std::string_view::npos ? soname : take(soname, suffix + 3);
-}
-
 }  // namespace cudaprobe

@@ -115,7 +115,4 @@ struct Inspection {
   bool has_code_for(const Device& device) const;
 };
 
-// "libcudart.so" for "libcudart.so.12".
-std::string_view unversioned_name(std::string_view soname);
-
 }  // namespace cudaprobe

@@ -167,6 +167,11 @@ struct GpuState {
   Vitals vitals;
   WIRE_FIELDS(device, vitals, nvml_error, compute_mode, mig_enabled, mig_instances, fabric,
               unlicensed_vgpu, memory, processes)
+
+  // What NVML said of this MIG instance, or null.
+  const Device* find_instance(const Device& instance) const {
+    return mig_instances.find([&](const Device& each) { return each.uuid == instance.uuid; });
+  }
 };
 
 }  // namespace cudaprobe

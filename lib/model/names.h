@@ -54,6 +54,8 @@ enum class Severity : int32_t {
   kError = CUDAPROBE_SEVERITY_ERROR,
 };
 
+inline constexpr Severity kGravestFirst[] = {Severity::kError, Severity::kWarning, Severity::kInfo};
+
 enum class Action : int32_t {
   kNone = CUDAPROBE_ACTION_NONE,
   kChangeEnvironment = CUDAPROBE_ACTION_CHANGE_ENVIRONMENT,

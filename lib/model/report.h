@@ -94,6 +94,10 @@ struct Report {
   std::optional<size_t> best_device;
 
   std::string_view cause_id() const { return cause ? findings[*cause].id : ""; }
+  bool has_computed(std::optional<size_t> device) const {
+    return checks.find([=](const Check& each) { return each.device == device && each.computed(); });
+  }
+
   // The check of this stage that is about no single GPU, or null.
   const Check* find_check(Stage stage) const {
     return checks.find([stage](const Check& each) { return each.stage == stage && !each.device; });

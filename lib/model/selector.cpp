@@ -12,8 +12,7 @@ bool is_uuid_prefix(std::string_view text) {
   const std::string_view kind = take(text, 4);
   const std::string_view digits = drop(text, 4);
   return (equal_ignoring_case(kind, "GPU-") || equal_ignoring_case(kind, "MIG-")) &&
-         !digits.empty() &&
-         digits.find_first_not_of("0123456789abcdefABCDEF-") == std::string_view::npos;
+         !digits.empty() && has_only(digits, kUuidLetters);
 }
 
 Result<SelectorTerm> parse_term(Arena& arena, std::string_view text) {

@@ -25,7 +25,7 @@ constexpr SourceWords kSourceWords[] = {
 };
 
 std::optional<int32_t> take_number(std::string_view& text) {
-  const std::string_view digits = take(text, text.find_first_not_of("0123456789"));
+  const std::string_view digits = leading_digits(text);
   text.remove_prefix(digits.size());
   return parse_integer<int32_t>(digits);
 }

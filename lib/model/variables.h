@@ -13,6 +13,15 @@ constexpr std::string_view kInjectionPath = "CUDA_INJECTION64_PATH";
 constexpr std::string_view kLdLibraryPath = "LD_LIBRARY_PATH";
 constexpr std::string_view kLdPreload = "LD_PRELOAD";
 
+// Two variables for one switch. The first that is set decides, and "1" is on.
+struct Switch {
+  std::string_view name;
+  std::string_view older_name;
+};
+
+constexpr Switch kDisablePtx = {"CUDA_DISABLE_PTX_JIT", "CUDA_DISABLE_JIT"};
+constexpr Switch kForcePtx = {"CUDA_FORCE_PTX_JIT", "CUDA_FORCE_JIT"};
+
 // What a value must look like.
 enum class Form : int32_t {
   kAny,

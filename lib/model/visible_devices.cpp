@@ -4,12 +4,11 @@
 #include <cstdint>
 
 #include "lib/base/strings.h"
+#include "lib/model/device.h"
 
 namespace cudaprobe {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
-constexpr std::string_view kUuidLetters = "0123456789abcdefABCDEF-";
 constexpr size_t kUuidPrefixSize = 4;  // "GPU-" or "MIG-"
 // No machine comes near it, and it keeps the search for duplicates quick.
 constexpr size_t kMostEntriesRead = 128;
@@ -23,7 +22,7 @@ MaskEntry read_number(std::string_view text, const std::optional<MaskTargets>& t
   std::string_view rest = trim(text);
   const bool negative = starts_with(rest, "-");
   if (negative || starts_with(rest, "+")) rest.remove_prefix(1);
-  const std::string_view digits = take(rest, rest.find_first_not_of(kDigits));
+  const std::string_view digits = leading_digits(rest);
   if (digits.empty()) return {text, Reading::kMalformed};
   const auto number = static_cast<int32_t>(parse_integer<uint64_t>(digits).value_or(UINT64_MAX));
   if (number < 0 || (negative && number != 0)) return {text, Reading::kNoSuchGpu};
@@ -83,9 +82,8 @@ std::string_view repaired_entry(Arena& arena, std::string_view word) {
       return arena.concat({kind, drop(word, kUuidPrefixSize)});
     }
   }
-  if (word.find_first_not_of(kDigits) == std::string_view::npos) return word;
-  const bool is_bare_uuid =
-      word.size() >= 8 && word.find_first_not_of(kUuidLetters) == std::string_view::npos;
+  if (leading_digits(word) == word) return word;
+  const bool is_bare_uuid = word.size() >= 8 && has_only(word, kUuidLetters);
   return is_bare_uuid ? arena.concat({"GPU-", word}) : "?";
 }
 
@@ -101,8 +99,7 @@ bool Mask::has_duplicate() const {
 
 size_t Mask::visible_count() const {
   if (has_duplicate()) return 0;
-  return end_of_list() == nullptr ? entries.size()
-                                  : static_cast<size_t>(end_of_list() - entries.begin());
+  return end_of_list() == nullptr ? entries.size() : entries.index_of(*end_of_list());
 }
 
 Mask read_mask(Arena& arena, std::string_view value, const std::optional<MaskTargets>& targets) {

@@ -29,6 +29,7 @@ constexpr int kOperatingSystem = 304;
 constexpr int kNotFound = 500;
 constexpr int kLaunchOutOfResources = 701;
 constexpr int kPeerAccessAlreadyEnabled = 704;
+constexpr int kNotSupported = 801;
 constexpr int kSystemNotReady = 802;
 constexpr int kSystemDriverMismatch = 803;
 constexpr int kCompatNotSupportedOnDevice = 804;
@@ -38,7 +39,6 @@ constexpr int kMpsServerNotReady = 807;
 constexpr int kMpsMaxClientsReached = 808;
 constexpr int kMpsMaxConnectionsReached = 809;
 constexpr int kUnknown = 999;
-constexpr int kNotSupported = 801;
 }  // namespace cuda_code
 
 namespace nvml_code {

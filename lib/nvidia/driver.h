@@ -5,11 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "lib/model/cuda_libraries.h"
 #include "lib/nvidia/library.h"
 
 namespace cudaprobe {
-
-constexpr std::string_view kDriverSoname = "libcuda.so.1";
 
 using CuDevice = int;
 using CuPointer = uint64_t;

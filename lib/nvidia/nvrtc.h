@@ -11,7 +11,6 @@ using NvrtcProgram = struct NvrtcProgramTag*;
 
 namespace nvrtc_code {
 constexpr int kInvalidOption = 5;
-constexpr int kCompilation = 6;
 }  // namespace nvrtc_code
 
 // X(symbol, parameters)

@@ -25,8 +25,8 @@ cudaprobe_route routes_to_try(const Report& report) {
 bool may_lack_ptx_compiler(const Facts& facts) {
   const DriverCopy* compiler = facts.installation->ptx_compiler.chosen();
   return (compiler != nullptr && compiler->kind == CopyKind::kBroken) ||
-         facts.environment->value_of("CUDA_DISABLE_PTX_JIT") == "1" ||
-         facts.environment->value_of("CUDA_DISABLE_JIT") == "1";
+         facts.environment->value_of(kDisablePtx.name) == "1" ||
+         facts.environment->value_of(kDisablePtx.older_name) == "1";
 }
 
 Step profile_step(Probe& probe) {

@@ -5,6 +5,7 @@
 #include "lib/base/strings.h"
 #include "lib/diagnosis/health_limits.h"
 #include "lib/host/toolkits.h"
+#include "lib/model/cuda_releases.h"
 #include "lib/model/rates.h"
 #include "lib/probe/doctor.h"
 #include "lib/probe/exercise.h"
@@ -38,8 +39,7 @@ MatrixSize matrix_for(const Device& device) {
 // The installed cuBLAS may not suit this driver or GPU. That explains a refusal or a crash, but not
 // a wrong result, a hang, or an error of the GPU's context.
 bool may_be_the_librarys_fault(const Check& check) {
-  const bool is_refusal = check.outcome == Outcome::kFailed && !check.has_wrong_result() &&
-                          check.library != Library::kDriver;
+  const bool is_refusal = check.was_refused() && check.library != Library::kDriver;
   return is_refusal || check.outcome == Outcome::kCrashed;
 }
 
@@ -54,7 +54,7 @@ class HealthRun {
     const Duration each = duration / turns / std::ssize(kLoadStages);
     for (const size_t index : gpus) {
       const Device& device = report_.devices[index];
-      const bool is_integrated = device.attribute("integrated").value_or(0) != 0;
+      const bool is_integrated = device.has("integrated");
       const Route route = has_passed(index, Route::kCubin) ? Route::kCubin : Route::kPtx;
       for (const Stage stage : {Stage::kPageableToGpu, Stage::kPageableToHost})
         queue(index, {stage});
@@ -81,7 +81,7 @@ class HealthRun {
   }
 
   Status multiply_by_cublas() {
-    const int32_t driver_major = report_.facts.cuda_driver_version.value_or(0) / 1000;
+    const int32_t driver_major = cuda_major(report_.facts.cuda_driver_version.value_or(0));
     const auto copies =
         find_toolkit_libraries(probe_.arena, {probe_.settings.root}, "libcublas.so");
     const ToolkitLibrary* cublas = copies.find([=](const ToolkitLibrary& copy) {

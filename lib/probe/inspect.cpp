@@ -70,8 +70,8 @@ Status inspect(Probe& probe, const InspectRequest& request) {
     report.facts.driver_version = {};
     report.facts.cuda_driver_version = driver;
   } else {
-    inspection.loader.jit_disabled = is_switched_on("CUDA_DISABLE_PTX_JIT", "CUDA_DISABLE_JIT");
-    inspection.loader.jit_forced = is_switched_on("CUDA_FORCE_PTX_JIT", "CUDA_FORCE_JIT");
+    inspection.loader.jit_disabled = is_switched_on(kDisablePtx);
+    inspection.loader.jit_forced = is_switched_on(kForcePtx);
     // A driver that does not start, such as a stub, may state any version.
     if (report.devices.empty()) report.facts.cuda_driver_version.reset();
   }

@@ -18,7 +18,7 @@ Check excused_if_ptx_is_forced(Arena& arena, const Report& report, Check check) 
                            check.cuda_returned(cuda_code::kUnsupportedPtxVersion);
   const bool is_machine_code = check.route == Route::kCubin || check.route == Route::kRuntime;
   if (!was_refused || !is_machine_code || includes(report.required_routes, check.route) ||
-      !is_switched_on("CUDA_FORCE_PTX_JIT", "CUDA_FORCE_JIT")) {
+      !is_switched_on(kForcePtx)) {
     return check;
   }
   check.record(arena,

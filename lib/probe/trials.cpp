@@ -32,7 +32,7 @@ class Pursuit {
       if (!goes_on) break;
     }
     List<Finding> kept;
-    for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kInfo}) {
+    for (const Severity severity : kGravestFirst) {
       for (size_t index = 0; index < findings_.size(); ++index) {
         if (findings_[index].severity == severity && std::ranges::count(dropped_, index) == 0)
           kept.push(arena_, findings_[index]);

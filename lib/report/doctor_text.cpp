@@ -1,6 +1,7 @@
 #include "lib/report/doctor_text.h"
 
 #include "lib/base/strings.h"
+#include "lib/base/units.h"
 #include "lib/diagnosis/diagnosis.h"
 
 namespace cudaprobe {
@@ -12,7 +13,8 @@ void write_gpu(Arena& arena, const Report& report, size_t index, Text& out) {
   if (device.ordinal) out.append({"GPU ", *device.ordinal, "  "});
   out.append_printable({device.pci_address.empty() ? device_id(arena, device) : device.pci_address,
                         "  ", device.name});
-  if (device.free_memory_bytes) out.append({"  ", *device.free_memory_bytes >> 20, " MiB free"});
+  if (device.free_memory_bytes)
+    out.append({"  ", *device.free_memory_bytes / kMebibyte, " MiB free"});
   if (report.devices.size() > 1 && device.ordinal) {
     out.append({"  ", name_of(device.verdict), report.best_device == index ? " (best)" : ""});
   }

@@ -29,8 +29,9 @@ std::string_view fit_text(Arena& arena, const Fit& fit) {
   if (fit.runs() < fit.modules) {
     parts.push(arena, arena.concat({fit.modules - fit.runs(), " cannot run"}));
   }
-  return arena.concat({name_of(fit.coverage()), " of ", fit.modules,
-                       fit.modules == 1 ? " module: " : " modules: ", join(arena, parts, ", ")});
+  return arena.concat({name_of(fit.coverage()), " of ",
+                       count_of(arena, static_cast<size_t>(fit.modules), "module"), ": ",
+                       join(arena, parts, ", ")});
 }
 
 void write_need(const Need& need, Text& out) {

@@ -1,5 +1,7 @@
 #include "lib/report/text.h"
 
+#include "lib/base/strings.h"
+#include "lib/base/units.h"
 #include "lib/report/device_query.h"
 #include "lib/report/doctor_text.h"
 #include "lib/report/findings_text.h"
@@ -14,7 +16,7 @@ std::string_view or_unknown(std::string_view text) {
 }
 
 std::string_view mebibytes(Arena& arena, std::optional<int64_t> bytes) {
-  return bytes ? arena.concat({*bytes >> 20}) : "unknown";
+  return bytes ? arena.concat({*bytes / kMebibyte}) : "unknown";
 }
 
 std::string_view verdict_phrase(Verdict verdict) {
@@ -108,7 +110,7 @@ void write_device_heading(Arena& arena, const Device& device, Text& out) {
 std::string_view headline(Arena& arena, const Report& report) {
   if (report.kind == ProbeKind::kInspect) return inspection_headline(arena, report);
   const size_t count = report.devices.size();
-  const std::string_view gpus = arena.concat({count, count == 1 ? " GPU" : " GPUs"});
+  const std::string_view gpus = count_of(arena, count, "GPU");
   if (report.cause) {
     const Finding& cause = report.findings[*report.cause];
     // Among several, say which: "GPU 3 not usable".
