@@ -2,7 +2,7 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/strings.h"
-#include "lib/diagnosis/check_findings.h"
+#include "lib/diagnosis/catalogue/check.h"
 #include "lib/diagnosis/machine_rules.h"
 #include "lib/nvidia/codes.h"
 
@@ -29,59 +29,60 @@ bool is_nvml(const Check& check) {
   return check.stage == Stage::kNvmlInit || check.stage == Stage::kNvmlDevice;
 }
 
-const FindingKind& kind_of_start_failure(const Check& check) {
+FindingId id_of_start_failure(const Check& check) {
   if (check.cuda_returned(cuda_code::kNoDevice) || check.status == CUDAPROBE_ERROR_NOT_FOUND) {
-    return findings::kDeviceNone;
+    return "device.none";
   }
-  return findings::kDriverInitFailed;
+  return "driver.init-failed";
 }
 
-const FindingKind& kind_of_device_failure(const Report& report, const Check& check) {
+FindingId id_of_device_failure(const Report& report, const Check& check) {
   const Device& device = report.devices[*check.device];
-  if (check.has_wrong_result()) return findings::kWrongResult;
-  if (check.status == CUDAPROBE_ERROR_UNAVAILABLE) return findings::kDriverFunctionMissing;
+  if (check.has_wrong_result()) return "compute.wrong-result";
+  if (check.status == CUDAPROBE_ERROR_UNAVAILABLE) return "driver.function-missing";
   if (check.cuda_returned(cuda_code::kOutOfMemory) &&
       (check.stage != Stage::kContext || !had_room_for_context(report.facts, device))) {
-    return findings::kDeviceOutOfMemory;
+    return "device.out-of-memory";
   }
   if (check.cuda_returned(cuda_code::kDeviceUnavailable) &&
       device.attribute("compute_mode") == kComputeModeExclusiveProcess) {
-    return findings::kDeviceHeldExclusively;
+    return "device.held-exclusively";
   }
-  return check.route == Route::kNone ? findings::kDeviceCallFailed : findings::kRouteFailed;
+  return check.route == Route::kNone ? FindingId("device.call-failed")
+                                     : FindingId("compute.route-failed");
 }
 
-const FindingKind& kind_of_failure(const Report& report, const Check& check) {
+FindingId id_of_failure(const Report& report, const Check& check) {
   if (check.outcome == Outcome::kTimedOut) {
-    return Duration(check.silent_ns) >= kHangAfter ? findings::kDriverHang
-                                                   : findings::kProbeTimeout;
+    return Duration(check.silent_ns) >= kHangAfter ? FindingId("driver.hang")
+                                                   : FindingId("probe.timeout");
   }
   if (check.outcome == Outcome::kCrashed) {
-    return check.was_killed() ? findings::kProbeKilled : findings::kDriverCrash;
+    return check.was_killed() ? FindingId("probe.killed") : FindingId("driver.crash");
   }
-  if (check.status == CUDAPROBE_ERROR_OUT_OF_MEMORY) return findings::kProbeOutOfMemory;
+  if (check.status == CUDAPROBE_ERROR_OUT_OF_MEMORY) return "probe.out-of-memory";
   if (is_nvml(check)) {
     const bool found_nothing = check.stage == Stage::kNvmlInit && report.devices.empty() &&
                                report.unmatched_selector_terms.empty() &&
                                !has_gpu_without_kernel_files(report.facts);
-    return found_nothing ? findings::kDeviceNone : findings::kNvmlFailed;
+    return found_nothing ? FindingId("device.none") : FindingId("nvml.failed");
   }
-  if (!check.device) return kind_of_start_failure(check);
-  return kind_of_device_failure(report, check);
+  if (!check.device) return id_of_start_failure(check);
+  return id_of_device_failure(report, check);
 }
 
 // Checks that fail alike on one GPU are one finding, with a line of evidence each.
-void add_evidence(Arena& arena, const Report& report, const FindingKind& kind, const Check& check,
+void add_evidence(Arena& arena, const Report& report, FindingId id, const Check& check,
                   List<Finding>& found) {
   const std::string_view evidence = failure_text(arena, check);
   const auto index = report.checks.index_of(check);
   for (Finding& finding : found) {
-    if (finding.id == kind.id && finding.device == check.device) {
+    if (has_id(finding, id) && finding.device == check.device) {
       finding.explained_checks->push(arena, index);
       return finding.evidence.push(arena, evidence);
     }
   }
-  Finding finding = kind.finding(check.device);
+  Finding finding = id.kind().finding(check.device);
   finding.explained_checks.emplace().push(arena, index);
   finding.evidence.push(arena, evidence);
   const std::optional<LibraryFile>& libcuda = report.facts.libcuda;
@@ -112,7 +113,7 @@ bool leaves_unproved(const Report& report, const Check& skipped) {
 }
 
 Finding device_not_found(Arena& arena, const Report& report) {
-  Finding finding = findings::kDeviceNotFound.finding();
+  Finding finding = FindingId("device.not-found").kind().finding();
   finding.summary = arena.concat(
       {"No visible GPU matches ", join(arena, report.unmatched_selector_terms, ", "), "."});
   if (const auto count = report.facts.cuda_device_count) {
@@ -129,10 +130,9 @@ std::string_view failure_text(Arena& arena, const Check& check) {
 }
 
 bool is_unsettled(const Finding& finding) {
-  constexpr std::string_view kIds[] = {findings::kDriverInitFailed.id, findings::kDriverCrash.id,
-                                       findings::kDeviceNone.id, findings::kDeviceCallFailed.id,
-                                       findings::kRouteFailed.id};
-  return std::ranges::count(kIds, finding.id) != 0;
+  constexpr FindingId kIds[] = {"driver.init-failed", "driver.crash", "device.none",
+                                "device.call-failed", "compute.route-failed"};
+  return std::ranges::any_of(kIds, [&](FindingId id) { return has_id(finding, id); });
 }
 
 List<Finding> findings_from_checks(const Diagnosis& diagnosis) {
@@ -143,9 +143,9 @@ List<Finding> findings_from_checks(const Diagnosis& diagnosis) {
     if (check.stage == Stage::kCompile) continue;  // NVRTC has rules of its own
     if (check.went_wrong()) {
       if (check.stage == Stage::kProfile || !diagnosis.is_unexplained(check)) continue;
-      add_evidence(arena, report, kind_of_failure(report, check), check, found);
+      add_evidence(arena, report, id_of_failure(report, check), check, found);
     } else if (check.route != Route::kNone && !check.passed() && leaves_unproved(report, check)) {
-      add_evidence(arena, report, findings::kRouteSkipped, check, found);
+      add_evidence(arena, report, "compute.route-skipped", check, found);
     }
   }
   if (!report.unmatched_selector_terms.empty() && !is_incomplete_list(report)) {
@@ -156,7 +156,7 @@ List<Finding> findings_from_checks(const Diagnosis& diagnosis) {
   const bool would_be_listed = report.kind != ProbeKind::kDoctor || report.depth != Depth::kPassive;
   if (found.empty() && report.devices.empty() && would_be_listed &&
       diagnosis.findings.find(is_error) == nullptr) {
-    found.push(arena, findings::kDeviceNone.finding());
+    found.push(arena, FindingId("device.none").kind().finding());
   }
   return found;
 }

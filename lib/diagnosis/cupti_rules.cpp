@@ -31,13 +31,13 @@ bool concerns_cupti(const Report& report, const Check& profile) {
 void explain(Diagnosis& diagnosis, const CuptiFacts& cupti, const ToolkitLibrary& library,
              const Check& check) {
   const FindingId id = id_of_failure(check);
-  if (diagnosis.findings.find([&](const Finding& each) { return each.id == id.kind().id; })) return;
+  if (diagnosis.find(id) != nullptr) return;
   Draft draft = diagnosis.add(id).explains(check);
   draft.evidence({"profile: ", check.detail});
   draft.evidence({"CUPTI ", toolkit_version_text(diagnosis.arena, library.version), " is ",
                   library.path, ", and the driver is of CUDA ",
                   cuda_version_text(diagnosis.arena, diagnosis.facts().cuda_driver_version)});
-  if (id.kind().id == "cupti.restricted" && cupti.is_for_administrators) {
+  if (id == "cupti.restricted" && cupti.is_for_administrators) {
     draft.evidence({"/proc/driver/nvidia/params has RmProfilingAdminOnly: 1"});
   }
 }

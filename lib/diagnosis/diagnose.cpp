@@ -9,10 +9,9 @@
 
 #include "lib/base/callback.h"
 #include "lib/base/strings.h"
-#include "lib/diagnosis/binary_rules.h"
+#include "lib/diagnosis/binary/rules.h"
 #include "lib/diagnosis/check_rules.h"
 #include "lib/diagnosis/machine_rules.h"
-#include "lib/diagnosis/nvrtc_rules.h"
 #include "lib/diagnosis/rules.h"
 #include "lib/diagnosis/verdict.h"
 
@@ -37,10 +36,9 @@ constexpr RuledOut kRuledOut[] = {
     environment_ruled_out,
 };
 
-// Both are the starts of ids.
 struct Consequence {
-  std::string_view cause;
-  std::string_view effect;
+  IdPrefix cause;
+  IdPrefix effect;
 };
 constexpr Consequence kConsequences[] = {
     {"health.ecc-errors", "device.ecc-error"},
@@ -56,7 +54,7 @@ constexpr Consequence kConsequences[] = {
 bool follows_from(const Finding& effect, const Finding& cause) {
   return cause.severity == Severity::kError && cause.id != effect.id &&
          std::ranges::any_of(kConsequences, [&](const Consequence& each) {
-           return starts_with(cause.id, each.cause) && starts_with(effect.id, each.effect);
+           return each.cause.matches(cause) && each.effect.matches(effect);
          });
 }
 

@@ -93,6 +93,10 @@ Draft Diagnosis::add(FindingId id, Pieces summary, std::optional<size_t> device)
   return {*this, index};
 }
 
+const Finding* Diagnosis::find(FindingId id) const {
+  return findings.find([id](const Finding& each) { return has_id(each, id); });
+}
+
 bool Diagnosis::cuda_started() const {
   const Check* init = report.find_check(Stage::kDriverInit);
   return init != nullptr && init->passed();

@@ -55,6 +55,9 @@ class Diagnosis {
   const Environment& environment() const { return *report.facts.environment; }
   const Installation& installation() const { return *report.facts.installation; }
 
+  // The first so far, or null.
+  const Finding* find(FindingId id) const;
+
   bool cuda_started() const;
   // The loading or the start of CUDA, if it went wrong.
   const Check* failed_start() const;

@@ -64,7 +64,7 @@ Draft finding_for_low_rate(Diagnosis& diagnosis, size_t index, Stage stage) {
   for (const FindingId id : {cause, fallback}) {
     for (size_t i = 0; i < diagnosis.findings.size(); ++i) {
       const Finding& finding = diagnosis.findings[i];
-      if (finding.device != index || finding.id != id.kind().id) continue;
+      if (finding.device != index || !has_id(finding, id)) continue;
       // A narrow link that is merely mentioned becomes a warning once it costs this much.
       return finding.severity == Severity::kInfo ? Draft(diagnosis, i).severity(Severity::kWarning)
                                                  : Draft(diagnosis, i);

@@ -1,8 +1,8 @@
 lib_sources += files(
-  'binary_builds.cpp',
-  'binary_code_rules.cpp',
-  'binary_load_rules.cpp',
-  'binary_rules.cpp',
+  'binary/builds.cpp',
+  'binary/code_rules.cpp',
+  'binary/load_rules.cpp',
+  'binary/rules.cpp',
   'check_rules.cpp',
   'cupti_rules.cpp',
   'cure.cpp',

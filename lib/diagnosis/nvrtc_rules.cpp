@@ -1,10 +1,10 @@
-#include "lib/diagnosis/nvrtc_rules.h"
-
+// What the compile checks say of the machine's NVRTC.
 #include <algorithm>
 #include <csignal>
 
 #include "lib/base/files.h"
 #include "lib/base/strings.h"
+#include "lib/diagnosis/rules.h"
 #include "lib/model/cuda_releases.h"
 
 namespace cudaprobe {
@@ -52,8 +52,9 @@ std::string_view suitable_wheel(Arena& arena, const Report& report, const Check&
   return arena.concat({"'nvidia-cuda-nvrtc==", major, ".*'"});
 }
 
-bool wants_another_release(std::string_view id) {
-  return id == "nvrtc.missing" || id == "nvrtc.unsupported" || starts_with(id, "nvrtc.too-");
+bool wants_another_release(FindingId id) {
+  return id == "nvrtc.missing" || id == "nvrtc.unsupported" || id == "nvrtc.too-old-for-gpu" ||
+         id == "nvrtc.too-new-for-gpu" || id == "nvrtc.too-new-for-driver";
 }
 
 // What counts is charged to the GPU, whose verdict it decides. The rest is said once, as info.
@@ -61,7 +62,7 @@ Draft add(Diagnosis& diagnosis, FindingId id, const Check& check, bool counts,
           std::string_view evidence) {
   const std::optional<size_t> device = counts ? check.device : std::nullopt;
   const Finding* known = diagnosis.findings.find([&](const Finding& each) {
-    return each.id == id.kind().id && each.device == device && each.explained_checks;
+    return has_id(each, id) && each.device == device && each.explained_checks;
   });
   const bool is_new = known == nullptr;
   Draft draft = is_new ? diagnosis.add(id, {}, device).explains_nothing()
@@ -69,7 +70,7 @@ Draft add(Diagnosis& diagnosis, FindingId id, const Check& check, bool counts,
   if (is_new || std::ranges::count(known->evidence, evidence) == 0) draft.evidence({evidence});
   if (!counts) draft.severity(Severity::kInfo);
   const std::string_view wheel = suitable_wheel(diagnosis.arena, diagnosis.report, check);
-  if (wants_another_release(id.kind().id) && !wheel.empty()) {
+  if (wants_another_release(id) && !wheel.empty()) {
     draft.fix({id.kind().fix, " For example: pip install --upgrade ", wheel});
   }
   return draft;
@@ -82,10 +83,9 @@ void check_reach(Diagnosis& diagnosis, const Check& check, const ToolkitLibrary&
   const auto stands_in = [&](const NvrtcCopy& copy) {
     return copy.library.on_loader_path && major(copy.library) == major(chosen);
   };
-  const auto is_said = [](const Finding& each) { return each.id == "nvrtc.off-path"; };
   // An explicit copy is the only one listed, so nothing is known of the others.
   if (chosen.source == ToolkitSource::kExplicit || check.nvrtc.find(stands_in) != nullptr ||
-      diagnosis.findings.find(is_said) != nullptr) {
+      diagnosis.find("nvrtc.off-path") != nullptr) {
     return;
   }
   diagnosis.add("nvrtc.off-path")

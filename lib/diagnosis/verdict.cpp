@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "lib/base/strings.h"
+#include "lib/diagnosis/finding_id.h"
 
 namespace cudaprobe {
 namespace {
@@ -43,8 +43,8 @@ void judge_device(Report& report, size_t index) {
     // But it computed for a worker, which proves nothing against a fault of the caller's own.
     const bool is_shared = !finding.device && (!computed || finding.verdict == Verdict::kDegraded ||
                                                explains_failure_on(report, finding, index) ||
-                                               starts_with(finding.id, "process."));
-    if ((finding.device != index && !is_shared) || finding.id == "needs.count") continue;
+                                               IdPrefix("process.").matches(finding));
+    if ((finding.device != index && !is_shared) || has_id(finding, "needs.count")) continue;
     device.verdict = *finding.verdict;
     device.reason = finding.summary;
   }
@@ -76,7 +76,7 @@ List<size_t> devices_best_first(Arena& arena, const Report& report) {
 // That a GPU was passed over is no fault, once others have met the needs.
 void excuse_unmet_needs(Report& report) {
   for (Finding& finding : report.findings) {
-    if (starts_with(finding.id, "needs.")) finding.severity = Severity::kInfo;
+    if (IdPrefix("needs.").matches(finding)) finding.severity = Severity::kInfo;
   }
 }
 

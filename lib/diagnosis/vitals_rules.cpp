@@ -66,8 +66,7 @@ void check_recovery(Diagnosis& diagnosis, size_t index, Recovery recovery) {
 
 // Where it keeps CUDA from starting, the machine's rules have said so.
 void check_fabric(Diagnosis& diagnosis, size_t index, FabricState fabric) {
-  const auto is_about_it = [](const Finding& finding) { return finding.id == "fabric.not-ready"; };
-  const Finding* known = diagnosis.findings.find(is_about_it);
+  const Finding* known = diagnosis.find("fabric.not-ready");
   if (fabric != FabricState::kFailed || (known != nullptr && !known->device)) return;
   diagnosis.add("fabric.not-ready", {"The GPU failed to join the NVLink fabric"}, index)
       .severity(Severity::kWarning);

@@ -216,7 +216,7 @@ Status run_trials(Probe& probe) {
     TRY(status);
   }
   for (Finding& finding : probe.report.findings) {
-    if (finding.id == "nvrtc.off-path") TRY(try_nvrtc_path(probe, finding));
+    if (has_id(finding, "nvrtc.off-path")) TRY(try_nvrtc_path(probe, finding));
   }
   return {};
 }

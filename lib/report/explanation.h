@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "lib/base/text.h"
-#include "lib/diagnosis/catalogue.h"
+#include "lib/diagnosis/catalogue/finding_kind.h"
 #include "lib/nvidia/codes.h"
 
 namespace cudaprobe {

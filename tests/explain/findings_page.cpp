@@ -17,7 +17,7 @@ Ids are stable. A report words each finding for the case at hand, and may give i
 action: a fault that the GPU computes in spite of is a warning, for example. "Likely" marks a cause that
 is inferred from an error code and its circumstances.
 
-This page is generated from `lib/diagnosis/*_findings.h` by `UPDATE_GOLDEN=1 meson test -C build explain`.
+This page is generated from `lib/diagnosis/catalogue/` by `UPDATE_GOLDEN=1 meson test -C build explain`.
 )";
 
 // Code spans are taken literally, and the rest must not turn into markup.

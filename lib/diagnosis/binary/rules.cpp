@@ -1,23 +1,21 @@
-#include "lib/diagnosis/binary_rules.h"
+#include "lib/diagnosis/binary/rules.h"
 
 #include "lib/base/files.h"
-#include "lib/diagnosis/binary_findings.h"
+#include "lib/diagnosis/catalogue/binary.h"
 
 namespace cudaprobe {
 namespace {
-
-using namespace findings;
 
 void add_file_findings(Arena& arena, const Inspection& inspection, const Binary& binary,
                        FindingGroups& groups) {
   const std::string_view name = base_name(binary.path);
   if (!binary.problem.empty()) {
-    auto& group = groups.open(kBinaryUnreadable, binary.problem);
+    auto& group = groups.open("binary.unreadable", binary.problem);
     if (group.is_new) group.finding.summary = arena.concat({name, ": ", binary.problem, '.'});
     groups.add_evidence(group, {binary.path});
   }
   if (!binary.foreign_processor.empty() && !inspection.is_about_another_machine) {
-    auto& group = groups.open(kBinaryWrongProcessor, binary.foreign_processor);
+    auto& group = groups.open("binary.wrong-processor", binary.foreign_processor);
     if (group.is_new) {
       group.finding.summary = arena.concat(
           {name, " was built for ", binary.foreign_processor, ", not for this processor."});
@@ -30,11 +28,11 @@ void add_file_findings(Arena& arena, const Inspection& inspection, const Binary&
 void add_doubts(const Report& report, const List<Finding>& of_machine, FindingGroups& groups) {
   const Inspection& inspection = report.inspection;
   for (const std::string_view reason : inspection.unread) {
-    groups.add_evidence(groups.open(kBinaryNotRead, ""), {reason});
+    groups.add_evidence(groups.open("binary.not-read", ""), {reason});
   }
   for (const Finding& trouble : of_machine) {
     if (report.checks.empty() || trouble.severity != Severity::kError) continue;
-    auto& group = groups.open(kBinaryNoGpu, "", trouble.device);
+    auto& group = groups.open("binary.no-gpu", "", trouble.device);
     groups.add_evidence(group, {trouble.id, ": ", trouble.summary});
   }
   // Of an object file without kernels, the question is only how to link it.
@@ -42,9 +40,9 @@ void add_doubts(const Report& report, const List<Finding>& of_machine, FindingGr
     return !each.problem.empty() || (!each.is_linked() && !each.link_needs.empty());
   };
   if (inspection.binaries.empty()) {
-    groups.open(kBinaryNoGpuCode, "").finding.summary = "No file that uses CUDA was found.";
+    groups.open("binary.no-gpu-code", "").finding.summary = "No file that uses CUDA was found.";
   } else if (!inspection.has_kernels() && !std::ranges::all_of(inspection.binaries, is_answered)) {
-    groups.open(kBinaryNoGpuCode, "");
+    groups.open("binary.no-gpu-code", "");
   }
 }
 

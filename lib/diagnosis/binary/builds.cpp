@@ -1,8 +1,8 @@
 // Some packages hold one library built for several versions of CUDA, and load one of the builds.
 #include "lib/base/files.h"
 #include "lib/base/strings.h"
-#include "lib/diagnosis/binary_findings.h"
-#include "lib/diagnosis/binary_rules.h"
+#include "lib/diagnosis/binary/rules.h"
+#include "lib/diagnosis/catalogue/binary.h"
 
 namespace cudaprobe {
 namespace {
@@ -36,14 +36,14 @@ void judge(Arena& arena, const Report& report, Build& build) {
   add_code_findings(scratch, report, *build.binary, groups);
   const List<Finding> all = groups.findings();
   const auto is_doubt = [](const Finding& each) {
-    return each.verdict == Verdict::kUnknown || each.id == findings::kBinaryOptionalPart.id;
+    return each.verdict == Verdict::kUnknown || has_id(each, "binary.optional-part");
   };
   build.fails = all.find([](const Finding& each) { return each.severity == Severity::kError; });
   build.works = !build.fails && !all.find(is_doubt) && !build.binary->code.modules.empty();
 }
 
 void add_spare(Arena& arena, const Build& spare, const Build& working, FindingGroups& groups) {
-  auto& group = groups.open(findings::kBinaryOptionalPart, working.binary->path);
+  auto& group = groups.open("binary.optional-part", working.binary->path);
   if (group.is_new) {
     group.finding.summary =
         arena.concat({base_name(working.binary->path),

@@ -1,7 +1,7 @@
 // The findings about what lies beneath libcuda: the bus, the kernel module and the device nodes.
 #pragma once
 
-#include "lib/diagnosis/catalogue.h"
+#include "lib/diagnosis/catalogue/finding_kind.h"
 
 namespace cudaprobe::findings {
 

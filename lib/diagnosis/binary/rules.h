@@ -1,7 +1,7 @@
 // The rules of `inspect`.
 #pragma once
 
-#include "lib/diagnosis/finding_groups.h"
+#include "lib/diagnosis/binary/finding_groups.h"
 #include "lib/model/report.h"
 
 namespace cudaprobe {

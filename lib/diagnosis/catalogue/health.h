@@ -1,7 +1,7 @@
 // The findings about a GPU that computes, but is slow, wrong or in poor condition.
 #pragma once
 
-#include "lib/diagnosis/catalogue.h"
+#include "lib/diagnosis/catalogue/finding_kind.h"
 
 namespace cudaprobe::findings {
 

@@ -1,7 +1,7 @@
 // The findings about CUPTI. A GPU computes without it, so none of them changes a verdict.
 #pragma once
 
-#include "lib/diagnosis/catalogue.h"
+#include "lib/diagnosis/catalogue/finding_kind.h"
 
 namespace cudaprobe::findings {
 

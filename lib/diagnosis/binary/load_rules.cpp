@@ -3,13 +3,11 @@
 #include "lib/base/files.h"
 #include "lib/base/shell.h"
 #include "lib/base/strings.h"
-#include "lib/diagnosis/binary_findings.h"
-#include "lib/diagnosis/binary_rules.h"
+#include "lib/diagnosis/binary/rules.h"
+#include "lib/diagnosis/catalogue/binary.h"
 
 namespace cudaprobe {
 namespace {
-
-using namespace findings;
 
 constexpr size_t kSymbolsShown = 3;
 
@@ -66,7 +64,7 @@ class LoadRules {
   using Group = FindingGroups::Group;
 
   void add_missing_interpreter() {
-    Group& group = groups_.open(kBinaryLibraryMissing, binary_.missing_interpreter);
+    Group& group = groups_.open("binary.library-missing", binary_.missing_interpreter);
     if (group.is_new) {
       group.finding.summary = arena_.concat(
           {name_, " cannot start: its loader, ", binary_.missing_interpreter, ", is missing."});
@@ -75,14 +73,14 @@ class LoadRules {
     groups_.add_evidence(group, {"needed by ", binary_.path});
   }
 
-  const FindingKind& kind_for_missing(const Need& need, const LibraryCopy* copy,
-                                      const LibraryCopy* other_version) const {
-    if (copy != nullptr) return kBinaryLibraryOffPath;
-    if (other_version != nullptr) return kBinaryLibraryOtherVersion;
+  FindingId id_for_missing(const Need& need, const LibraryCopy* copy,
+                           const LibraryCopy* other_version) const {
+    if (copy != nullptr) return "binary.library-off-path";
+    if (other_version != nullptr) return "binary.library-other-version";
     // Packages carry plug-ins for software that need not be installed, such as MPI.
     const bool is_optional = !cuda_library_named(need.name) && inspection_.may_be_plugin(binary_) &&
                              inspection_.binaries.find(is_working_part);
-    return is_optional ? kBinaryOptionalPart : kBinaryLibraryMissing;
+    return is_optional ? FindingId("binary.optional-part") : FindingId("binary.library-missing");
   }
 
   void add_missing(const Need& need) {
@@ -93,10 +91,10 @@ class LoadRules {
         [&need](const LibraryCopy& each) { return each.soname == need.name; });
     // A machine without a driver has no GPU to compare with, which is said elsewhere.
     if (need.is_opened_later && copy == nullptr) return;
-    const FindingKind& kind = kind_for_missing(need, copy, inspection_.copies.find(is_a_version));
-    Group& group = groups_.open(kind, need.name);
+    const FindingId id = id_for_missing(need, copy, inspection_.copies.find(is_a_version));
+    Group& group = groups_.open(id, need.name);
     if (group.is_new) {
-      word_missing(kind, need, copy, group.finding);
+      word_missing(need, copy, group.finding);
       for (const LibraryCopy& each : inspection_.copies) {
         if (copy == nullptr ? is_a_version(each) : each.soname == need.name) {
           groups_.add_evidence(group, {each.soname, " is installed as ", each.path});
@@ -107,15 +105,14 @@ class LoadRules {
     groups_.add_evidence(group, {"needed by ", need.needed_by});
   }
 
-  void word_missing(const FindingKind& kind, const Need& need, const LibraryCopy* copy,
-                    Finding& finding) {
+  void word_missing(const Need& need, const LibraryCopy* copy, Finding& finding) {
     std::string_view ending = "which the loader cannot find.";
     if (copy != nullptr) {
       ending = "which is installed where the loader does not look.";
       finding.fix =
           arena_.concat({"export LD_LIBRARY_PATH=", shell_word(arena_, folder_name(copy->path)),
                          "\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\""});
-    } else if (kind.id == kBinaryLibraryOtherVersion.id) {
+    } else if (has_id(finding, "binary.library-other-version")) {
       ending = "but only another major version is installed.";
     } else if (is_from_driver(need)) {
       finding.fix =
@@ -132,7 +129,7 @@ class LoadRules {
   }
 
   void add_broken(const Need& need) {
-    Group& group = groups_.open(kBinaryLibraryBroken, need.file.path);
+    Group& group = groups_.open("binary.library-broken", need.file.path);
     if (group.is_new) {
       group.finding.summary =
           arena_.concat({"The ", need.name, " that ", name_, " would get is ", need.defect, '.'});
@@ -141,7 +138,7 @@ class LoadRules {
   }
 
   void add_stub(const Need& need) {
-    Group& group = groups_.open(kBinaryStubLibrary, need.file.path);
+    Group& group = groups_.open("binary.stub-library", need.file.path);
     Finding& finding = group.finding;
     if (group.is_new) {
       finding.summary = arena_.concat({name_, " would get a stub of ", need.name, " through ",
@@ -157,7 +154,7 @@ class LoadRules {
   }
 
   void add_unresolved(const Unresolved& unresolved) {
-    Group& group = groups_.open(kBinarySymbolMissing, unresolved.library);
+    Group& group = groups_.open("binary.symbol-missing", unresolved.library);
     if (group.is_new) {
       group.finding.summary =
           arena_.concat({base_name(unresolved.needed_by), " needs ", unresolved.name,
@@ -170,11 +167,12 @@ class LoadRules {
   void add_link_flags() {
     // In a package, whatever was loaded before supplies them.
     if (binary_.kind == BinaryKind::kSharedObject && binary_.role != BinaryRole::kNamed) return;
-    const FindingKind& kind = !binary_.is_linked()                      ? kBinaryLinkFlags
-                              : binary_.kind == BinaryKind::kExecutable ? kBinarySymbolMissing
-                                                                        : kBinaryUnderlinked;
+    const FindingId id = !binary_.is_linked() ? FindingId("binary.link-flags")
+                         : binary_.kind == BinaryKind::kExecutable
+                             ? FindingId("binary.symbol-missing")
+                             : FindingId("binary.underlinked");
     const std::string_view flags = binary_.link_flags(arena_);
-    Group& group = groups_.open(kind, flags);
+    Group& group = groups_.open(id, flags);
     if (group.is_new) {
       group.finding.summary = arena_.concat({name_, " has undefined references to CUDA, and needs ",
                                              flags.empty() ? "nvcc's device link" : flags, '.'});
@@ -217,7 +215,8 @@ class LoadRules {
   void add_mixed_toolkits() {
     const bool is_certain = any_pair(are_of_different_versions);
     if (!is_certain && !any_pair(may_be_of_different_versions)) return;
-    Group& group = groups_.open(is_certain ? kBinaryMixedToolkits : kBinaryMixedSources, "");
+    Group& group = groups_.open(
+        is_certain ? FindingId("binary.mixed-toolkits") : FindingId("binary.mixed-sources"), "");
     if (!group.is_new) return;
     group.finding.summary = arena_.concat({name_, " would get CUDA libraries from ",
                                            is_certain ? "different toolkits." : "several places."});

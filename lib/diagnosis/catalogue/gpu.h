@@ -1,7 +1,7 @@
 // The findings about a GPU's own state, and about how it is shared.
 #pragma once
 
-#include "lib/diagnosis/catalogue.h"
+#include "lib/diagnosis/catalogue/finding_kind.h"
 
 namespace cudaprobe::findings {
 

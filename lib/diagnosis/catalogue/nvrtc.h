@@ -1,7 +1,7 @@
 // The findings about NVRTC. They count only if the nvrtc route is needed, and are otherwise info.
 #pragma once
 
-#include "lib/diagnosis/catalogue.h"
+#include "lib/diagnosis/catalogue/finding_kind.h"
 
 namespace cudaprobe::findings {
 

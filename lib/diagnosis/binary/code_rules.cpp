@@ -1,14 +1,12 @@
 #include "lib/base/files.h"
 #include "lib/base/scratch_arena.h"
 #include "lib/base/strings.h"
-#include "lib/diagnosis/binary_findings.h"
-#include "lib/diagnosis/binary_rules.h"
+#include "lib/diagnosis/binary/rules.h"
+#include "lib/diagnosis/catalogue/binary.h"
 #include "lib/model/cuda_releases.h"
 
 namespace cudaprobe {
 namespace {
-
-using namespace findings;
 
 constexpr int32_t kFirstCudaWithZstd = 12040;
 
@@ -78,7 +76,7 @@ class CodeRules {
     is_too_new_ = true;
     const std::string_view wanted = cuda_version_text(scratch_, cuda_version);
     const std::string_view offered = cuda_version_text(scratch_, loader_.cuda_version);
-    Group& group = groups_.open(kBinaryRuntimeTooNew, arena_.copy(wanted));
+    Group& group = groups_.open("binary.runtime-too-new", arena_.copy(wanted));
     if (group.is_new) {
       group.finding.summary = arena_.concat({name_, " needs a driver for CUDA ", wanted,
                                              ", but the driver supports only ", offered, '.'});
@@ -107,64 +105,67 @@ class CodeRules {
     });
   }
 
-  const FindingKind* kind_for(const Fit& fit, Capability gpu) const {
-    const bool is_named = binary_.role == BinaryRole::kNamed;
-    if (fit.coverage() == Coverage::kUnknown) return nullptr;
-    if (fit.coverage() == Coverage::kAll) return fit.jit > 0 ? &kBinaryNeedsJit : nullptr;
-    if (fit.coverage() == Coverage::kSome) {
-      if (fit.native == 0) return &kBinaryNotTargeted;
-      if (binary_.kind == BinaryKind::kExecutable) return &kBinaryMissingKernels;
-      return is_named ? &kBinaryPartialCode : nullptr;
+  std::optional<FindingId> id_for(const Fit& fit, Capability gpu) const {
+    if (fit.coverage() == Coverage::kUnknown) return std::nullopt;
+    if (fit.coverage() == Coverage::kAll) {
+      if (fit.jit == 0) return std::nullopt;
+      return FindingId("binary.needs-jit");
     }
-    if (fit.ptx_too_new > 0 && is_too_new_) return nullptr;  // one cause is enough
-    if (may_go_unused(gpu)) return &kBinaryOptionalPart;
-    if (fit.barred_by_variable > 0) return &kBinaryJitVariable;
-    return fit.ptx_too_new > 0 ? &kBinaryPtxTooNew : &kBinaryNoKernelImage;
+    if (fit.coverage() == Coverage::kSome) {
+      if (fit.native == 0) return FindingId("binary.not-targeted");
+      if (binary_.kind == BinaryKind::kExecutable) return FindingId("binary.missing-kernels");
+      if (binary_.role == BinaryRole::kNamed) return FindingId("binary.partial-code");
+      return std::nullopt;
+    }
+    if (fit.ptx_too_new > 0 && is_too_new_) return std::nullopt;  // one cause is enough
+    if (may_go_unused(gpu)) return FindingId("binary.optional-part");
+    if (fit.barred_by_variable > 0) return FindingId("binary.jit-variable");
+    return fit.ptx_too_new > 0 ? FindingId("binary.ptx-too-new")
+                               : FindingId("binary.no-kernel-image");
   }
 
   void check_fit(size_t device) {
     const Capability gpu = *report_.devices[device].capability;
     const Fit fit = fit_of(binary_.code, gpu, loader_);
-    const FindingKind* kind = kind_for(fit, gpu);
-    if (kind == nullptr) return;
-    Group& group = groups_.open(*kind, "", device);
-    if (group.is_new) word(*kind, fit, gpu, group.finding);
+    const std::optional<FindingId> id = id_for(fit, gpu);
+    if (!id) return;
+    Group& group = groups_.open(*id, "", device);
+    if (group.is_new) word(*id, fit, gpu, group.finding);
     List<std::string_view> forms = binary_.code.names(scratch_, ImageKind::kCubin);
     forms.push_all(scratch_, binary_.code.names(scratch_, ImageKind::kPtx));
     groups_.add_evidence(group, {binary_.path, " holds ", join(scratch_, forms, " ")});
   }
 
-  void word(const FindingKind& kind, const Fit& fit, Capability gpu, Finding& finding) {
+  void word(FindingId id, const Fit& fit, Capability gpu, Finding& finding) {
     const std::string_view target = architecture_option(scratch_, gpu);
-    const auto is = [&kind](const FindingKind& other) { return kind.id == other.id; };
     finding.fix = arena_.copy(rebuild_advice(gpu));
-    if (is(kBinaryNeedsJit)) {
+    if (id == "binary.needs-jit") {
       finding.summary = arena_.concat({name_, " runs on ", target,
                                        " once the driver has compiled its PTX, which takes ",
                                        driver_for_ptx(fit), '.'});
-    } else if (is(kBinaryPtxTooNew)) {
+    } else if (id == "binary.ptx-too-new") {
       finding.summary =
           arena_.concat({name_, " has only PTX ", fit.ptx_version / 10, '.', fit.ptx_version % 10,
                          " for ", target, ", which a driver for CUDA ",
                          cuda_version_text(scratch_, loader_.cuda_version), " cannot compile."});
       finding.fix = arena_.concat({"Install ", driver_for_ptx(fit), ". Or else: ", finding.fix});
-    } else if (is(kBinaryJitVariable)) {
+    } else if (id == "binary.jit-variable") {
       finding.summary = arena_.concat(
           {name_, loader_.jit_disabled
                       ? " needs the driver's PTX compiler, which a variable disables."
                       : " has no PTX, and a variable makes the driver ignore cubins."});
       const Switch& names = loader_.jit_disabled ? kDisablePtx : kForcePtx;
       finding.fix = arena_.concat({"unset ", names.name, ' ', names.older_name});
-    } else if (is(kBinaryOptionalPart)) {
+    } else if (id == "binary.optional-part") {
       finding.summary = arena_.concat({name_, " cannot run on ", target, ", but may go unused."});
-      finding.fix = kind.fix;
+      finding.fix = id.kind().fix;
     } else if (fit.runs() == 0) {
       finding.summary = arena_.concat({name_, " has no GPU code that runs on ", target, '.'});
     } else {
       finding.summary =
           arena_.concat({fit.runs(), " of the ", fit.modules, " modules of ", name_, " can run on ",
                          target, fit.native == 0 ? ", and only from PTX." : "."});
-      if (is(kBinaryPartialCode)) {
+      if (id == "binary.partial-code") {
         finding.evidence.push(arena_, "that is usual in a library that picks its kernels by GPU");
         finding.fix =
             arena_.concat({"Nothing, unless a kernel image is missed. Then: ", finding.fix});

@@ -1,7 +1,7 @@
 // The findings about the driver's libraries and the toolkits.
 #pragma once
 
-#include "lib/diagnosis/catalogue.h"
+#include "lib/diagnosis/catalogue/finding_kind.h"
 
 namespace cudaprobe::findings {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "lib/base/scratch_arena.h"
-#include "lib/diagnosis/catalogue.h"
+#include "lib/diagnosis/finding_id.h"
 
 namespace cudaprobe {
 
@@ -20,14 +20,14 @@ class FindingGroups {
   explicit FindingGroups(Arena& arena) : arena_(arena) {}
 
   // Valid until the next call.
-  Group& open(const FindingKind& kind, std::string_view key, std::optional<size_t> device = {}) {
+  Group& open(FindingId id, std::string_view key, std::optional<size_t> device = {}) {
     for (Group& group : groups_) {
-      if (group.key != key || group.finding.id != kind.id || group.finding.device != device)
+      if (group.key != key || !has_id(group.finding, id) || group.finding.device != device)
         continue;
       group.is_new = false;
       return group;
     }
-    groups_.push(arena_, {kind.finding(device), key});
+    groups_.push(arena_, {id.kind().finding(device), key});
     return arena_.status() ? groups_[groups_.size() - 1] : spare_;
   }
 
