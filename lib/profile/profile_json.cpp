@@ -64,7 +64,7 @@ void write_process(Output& out, Json& json, const Profile& profile, bool traces)
   json.key("cut_short").boolean(profile.is_cut_short());
   json.key("dropped_records").number(profile.dropped());
   write_notes(json, profile.notes());
-  json.key("summary").begin_array();
+  json.key("rows").begin_array();
   for (const Row& row : profile.rows()) write_row(json, row);
   json.end_array();
   if (traces) {

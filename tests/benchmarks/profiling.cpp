@@ -38,7 +38,7 @@ Figures launch(const Command& tool, long launches) {
   for (std::string name; words >> name;) words >> figures[name];
   if (!output.err.empty()) {
     const test::Json process = test::Json::parse(output.err)["processes"][0];
-    figures["recorded"] = process["summary"].find("kind", "kernel")["calls"].number();
+    figures["recorded"] = process["rows"].find("kind", "kernel")["calls"].number();
     figures["dropped"] = process["dropped_records"].number();
   }
   if (!tool.empty() && figures["recorded"] != static_cast<double>(kWarmUp + launches)) {

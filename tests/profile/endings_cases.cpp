@@ -23,9 +23,9 @@ TEST_CASE_FIXTURE(AnyGpu, "kernels, copies, memsets and calls are all counted") 
   CHECK(run.calls("cuLaunchKernel") == 5003);
   for (const char* name : {"[CUDA memcpy HtoD]", "[CUDA memcpy DtoH]", "[CUDA memset]"}) {
     CHECK(run.calls(name) == 1);
-    CHECK(run.process()["summary"].find("name", name)["bytes"].integer() == 65536);
+    CHECK(run.process()["rows"].find("name", name)["bytes"].integer() == 65536);
   }
-  CHECK(run.process()["summary"].find("name", kSpinName)["max_ns"].integer() >= 900000);
+  CHECK(run.process()["rows"].find("name", kSpinName)["max_ns"].integer() >= 900000);
   CHECK(run.process()["dropped_records"].integer() == 0);
   CHECK_FALSE(run.is_cut_short());
 }

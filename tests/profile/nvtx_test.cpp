@@ -9,7 +9,7 @@ namespace {
 TEST_CASE_FIXTURE(AnyGpu, "every form of range is recorded, also from before CUDA starts") {
   Profiled run({build_path("tests/profile/ranges")});
   CHECK(run.output().out == "0 1 0 -1\n");
-  const Json& rows = run.process()["summary"];
+  const Json& rows = run.process()["rows"];
   Strings names = rows.each("name");
   std::ranges::sort(names);
   CHECK(names == Strings{"before CUDA", "library:registered", "outer", "started", "wïde 世 🚀"});

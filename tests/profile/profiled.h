@@ -40,7 +40,7 @@ class Profiled {
   bool is_cut_short() { return process()["cut_short"].boolean(); }
 
   long long calls(const std::string& name = kSpinName, size_t index = 0) {
-    for (const Json& row : process(index)["summary"]) {
+    for (const Json& row : process(index)["rows"]) {
       if (row["name"].text() == name) return row["calls"].integer();
     }
     return 0;

@@ -24,7 +24,7 @@ TEST_CASE("managed memory's migrations add up, or a note says why there are none
   Profiled run(pipeline({"migrate"}));
   if (contains(run.notes(), "unified-memory transfers are not recorded")) return;
   for (const char* name : {"[Unified Memory Memcpy HtoD]", "[Unified Memory Memcpy DtoH]"}) {
-    CHECK(run.process()["summary"].find("name", name)["bytes"].integer() == 16 << 20);
+    CHECK(run.process()["rows"].find("name", name)["bytes"].integer() == 16 << 20);
   }
 }
 
@@ -62,7 +62,7 @@ TEST_CASE("PyTorch's kernels are counted as torch.profiler counts them") {
   std::map<std::string, long long> expected;
   std::map<std::string, long long> counted;
   for (const std::string& name : theirs.keys()) expected[name] = theirs[name].integer();
-  for (const Json& row : ours.process()["summary"]) {
+  for (const Json& row : ours.process()["rows"]) {
     if (row["kind"].text() == "kernel") counted[row["name"].text()] = row["calls"].integer();
   }
   CHECK(expected.size() >= 5);
