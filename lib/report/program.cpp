@@ -2,11 +2,10 @@
 
 #include "lib/base/json.h"
 #include "lib/base/strings.h"
+#include "lib/report/json.h"
 
 namespace cudaprobe {
 namespace {
-
-constexpr int kSchema = 1;
 
 struct Figure {
   std::string_view key;
@@ -74,7 +73,7 @@ void write_program_json(Arena& arena, const Compilation& program, const List<Nvr
                         Text& out) {
   Json json(out);
   json.begin_object();
-  json.key("schema").number(kSchema);
+  json.key("schema").number(kJsonSchema);
   json.key("kind").string("jit");
   json.key("architecture").string(target_text(arena, program.target));
   json.key("image_bytes").number(program.image.size());

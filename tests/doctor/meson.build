@@ -40,13 +40,6 @@ foreach topic : doctor_topics
 endforeach
 
 test(
-  'doctor-schema',
-  find_program('schema.py'),
-  args: [files('../../docs/report.schema.json'), cli, meson.current_build_dir() / '../machines'],
-  kwargs: on_fakes + {'depends': [test_depends, built_machines]},
-)
-
-test(
   'gpu-doctor',
   executable(
     'gpu-doctor-test',

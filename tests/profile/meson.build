@@ -35,7 +35,7 @@ profile_tests = executable(
   override_options: test_options,
 )
 # The machine's Python cannot load fakes that are sanitized, or built for another machine.
-python_topics = get_option('b_sanitize') == 'none' and not meson.is_cross_build() ? ['python'] : []
+python_topics = sanitized or meson.is_cross_build() ? [] : ['python']
 foreach topic : profile_topics + ['endings'] + python_topics
   test(
     'profile-' + topic,
