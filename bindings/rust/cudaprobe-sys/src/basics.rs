@@ -28,7 +28,7 @@ constants! {
 }
 
 structs! {
-    cudaprobe_error {
+    fixed cudaprobe_error {
         status: cudaprobe_status,
         library: cudaprobe_library,
         code: i32,

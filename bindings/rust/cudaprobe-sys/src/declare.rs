@@ -43,11 +43,20 @@ macro_rules! handles {
     )*};
 }
 
-/// Structs. Their `Default` is all zeroes, with `size` left for the caller to set.
+/// Structs, each after its kind. An `options` or `result` struct may grow, and a `fixed` one never
+/// does. `Default` is all zeroes, except for the `size` of an `options` struct.
 macro_rules! structs {
-    ($($name:ident { $($field:ident: $type:ty,)* })*) => {$(
+    ($($kind:ident $name:ident $fields:tt)*) => {$(structure!($kind $name $fields);)*};
+}
+
+macro_rules! structure {
+    (fixed $name:ident $fields:tt) => { structure!([] $name $fields); };
+    (result $name:ident $fields:tt) => { structure!([#[non_exhaustive]] $name $fields); };
+    (options $name:ident $fields:tt) => { structure!([#[non_exhaustive]] $name $fields size); };
+    ([$(#[$attribute:meta])*] $name:ident { $($field:ident: $type:ty,)* } $($size:ident)?) => {
         #[repr(C)]
         #[derive(Clone, Copy, Debug)]
+        $(#[$attribute])*
         pub struct $name {
             $(pub $field: $type,)*
         }
@@ -55,18 +64,20 @@ macro_rules! structs {
         impl Default for $name {
             fn default() -> Self {
                 // SAFETY: the fields are numbers, raw pointers and optional function pointers.
-                unsafe { std::mem::zeroed() }
+                let zeroes = unsafe { std::mem::zeroed() };
+                Self { $($size: size_of::<Self>() as u32,)? ..zeroes }
             }
         }
 
         #[test]
         fn $name() {
-            use std::mem::{align_of, offset_of, size_of};
+            use std::mem::offset_of;
             let fields = [$((stringify!($field), stringify!($type), offset_of!($name, $field))),*];
             let (size, alignment) = (size_of::<$name>(), align_of::<$name>());
             crate::layout::check_struct(stringify!($name), size, alignment, &fields);
+            $(assert_eq!($name::default().$size as usize, size);)?
         }
-    )*};
+    };
 }
 
 /// The typedef of a callback, as `Option<unsafe extern "C" fn(…)>` with unnamed arguments.

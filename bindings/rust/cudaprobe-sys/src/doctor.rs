@@ -10,7 +10,7 @@ constants! {
 }
 
 structs! {
-    cudaprobe_doctor_options {
+    options cudaprobe_doctor_options {
         size: u32,
         depth: cudaprobe_depth,
         no_trials: i32,

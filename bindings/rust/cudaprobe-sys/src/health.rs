@@ -1,7 +1,7 @@
 use crate::*;
 
 structs! {
-    cudaprobe_health_options {
+    options cudaprobe_health_options {
         size: u32,
         memory_percent: u32,
         duration_ms: u64,

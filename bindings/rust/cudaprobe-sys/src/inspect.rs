@@ -10,7 +10,7 @@ constants! {
 }
 
 structs! {
-    cudaprobe_inspect_options {
+    options cudaprobe_inspect_options {
         size: u32,
         path_count: u32,
         paths: *const *const c_char,
@@ -18,7 +18,7 @@ structs! {
         driver: *const c_char,
     }
 
-    cudaprobe_binary {
+    result cudaprobe_binary {
         path: *const c_char,
         kind: *const c_char,
         role: *const c_char,
@@ -27,7 +27,7 @@ structs! {
         link_flags: *const c_char,
     }
 
-    cudaprobe_fit {
+    result cudaprobe_fit {
         modules: i64,
         native_modules: i64,
         jit_modules: i64,

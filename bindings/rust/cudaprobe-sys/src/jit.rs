@@ -5,7 +5,7 @@ constant!(CUDAPROBE_MAX_SOURCE_BYTES = 16777216);
 handles!(cudaprobe_program, cudaprobe_memory, cudaprobe_module, cudaprobe_kernel);
 
 structs! {
-    cudaprobe_matrix_multiply_options {
+    options cudaprobe_matrix_multiply_options {
         size: u32,
         routes: cudaprobe_route,
         m: u64,
@@ -13,12 +13,12 @@ structs! {
         k: u64,
     }
 
-    cudaprobe_header {
+    fixed cudaprobe_header {
         name: *const c_char,
         source: *const c_char,
     }
 
-    cudaprobe_compile_options {
+    options cudaprobe_compile_options {
         size: u32,
         flag_count: u32,
         header_count: u32,
@@ -33,7 +33,7 @@ structs! {
         nvrtc_path: *const c_char,
     }
 
-    cudaprobe_program_info {
+    result cudaprobe_program_info {
         image: *const c_void,
         image_bytes: usize,
         architecture: *const c_char,
@@ -42,7 +42,7 @@ structs! {
         nvrtc_count: usize,
     }
 
-    cudaprobe_kernel_usage {
+    result cudaprobe_kernel_usage {
         name: *const c_char,
         registers_per_thread: i64,
         static_shared_bytes: i64,
@@ -51,7 +51,7 @@ structs! {
         spill_load_bytes: i64,
     }
 
-    cudaprobe_nvrtc {
+    result cudaprobe_nvrtc {
         path: *const c_char,
         found_by: *const c_char,
         reason: *const c_char,
@@ -59,7 +59,7 @@ structs! {
         version_minor: i32,
     }
 
-    cudaprobe_kernel_info {
+    result cudaprobe_kernel_info {
         registers_per_thread: i32,
         local_bytes: i32,
         static_shared_bytes: i32,
@@ -67,13 +67,13 @@ structs! {
         max_threads_per_block: i32,
     }
 
-    cudaprobe_occupancy {
+    fixed cudaprobe_occupancy {
         blocks: i32,
         warps: i32,
         max_warps: i32,
     }
 
-    cudaprobe_launch_options {
+    options cudaprobe_launch_options {
         size: u32,
         grid: [u32; 3],
         block: [u32; 3],
@@ -81,7 +81,7 @@ structs! {
         stream: *mut c_void,
     }
 
-    cudaprobe_argument {
+    fixed cudaprobe_argument {
         value: *const c_void,
         bytes: usize,
     }
@@ -120,7 +120,12 @@ functions! {
         program: *const cudaprobe_program,
         name_expression: *const c_char,
     ) -> *const c_char;
-    fn cudaprobe_program_render(program: *const cudaprobe_program, format: cudaprobe_format, text: *mut *mut c_char, error: *mut cudaprobe_error) -> cudaprobe_status;
+    fn cudaprobe_program_render(
+        program: *const cudaprobe_program,
+        format: cudaprobe_format,
+        text: *mut *mut c_char,
+        error: *mut cudaprobe_error,
+    ) -> cudaprobe_status;
     fn cudaprobe_program_free(program: *mut cudaprobe_program);
     fn cudaprobe_memory_allocate(
         context: *mut cudaprobe_context,

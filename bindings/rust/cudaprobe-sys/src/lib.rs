@@ -1,6 +1,19 @@
 //! The declarations of `cudaprobe.h`, which documents them. The `cudaprobe` crate is the safe
 //! interface.
 //!
+//! A struct that may grow is non-exhaustive. Start from its `Default`, which sets an options
+//! struct's `size`:
+//!
+//! ```
+//! let mut options = cudaprobe_sys::cudaprobe_options::default();
+//! options.timeout_ms = 10_000;
+//! assert_eq!(options.size as usize, size_of_val(&options));
+//! ```
+//!
+//! ```compile_fail,E0639
+//! let options = cudaprobe_sys::cudaprobe_list_options { size: 8, details: 1 };
+//! ```
+//!
 //! On a target that the library does not support, every function is a stand-in that writes nothing
 //! and returns [`CUDAPROBE_ERROR_UNSUPPORTED`], null or zero.
 

@@ -12,7 +12,7 @@ constants! {
 handles!(cudaprobe_cancel, cudaprobe_report);
 
 structs! {
-    cudaprobe_options {
+    options cudaprobe_options {
         size: u32,
         in_process: i32,
         timeout_ms: u64,
@@ -22,12 +22,12 @@ structs! {
         cancel: *const cudaprobe_cancel,
     }
 
-    cudaprobe_list_options {
+    options cudaprobe_list_options {
         size: u32,
         details: i32,
     }
 
-    cudaprobe_vector_add_options {
+    options cudaprobe_vector_add_options {
         size: u32,
         routes: cudaprobe_route,
         elements: u64,

@@ -14,7 +14,7 @@ constants! {
 handles!(cudaprobe_profile);
 
 structs! {
-    cudaprobe_activity {
+    result cudaprobe_activity {
         name: *const c_char,
         start_ns: i64,
         end_ns: i64,
@@ -31,20 +31,20 @@ structs! {
         dynamic_shared_bytes: i32,
     }
 
-    cudaprobe_profile_options {
+    options cudaprobe_profile_options {
         size: u32,
         api_calls: i32,
         on_activity: Option<unsafe extern "C" fn(*const cudaprobe_activity, *mut c_void)>,
         user_data: *mut c_void,
     }
 
-    cudaprobe_profile_info {
+    result cudaprobe_profile_info {
         row_count: usize,
         note_count: usize,
         dropped_records: i64,
     }
 
-    cudaprobe_profile_row {
+    result cudaprobe_profile_row {
         name: *const c_char,
         calls: i64,
         total_ns: i64,

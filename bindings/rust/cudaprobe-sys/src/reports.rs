@@ -49,7 +49,7 @@ constants! {
 }
 
 structs! {
-    cudaprobe_summary {
+    result cudaprobe_summary {
         kind: *const c_char,
         headline: *const c_char,
         cause: *const c_char,
@@ -60,7 +60,7 @@ structs! {
         best_device_index: i32,
     }
 
-    cudaprobe_device {
+    result cudaprobe_device {
         id: *const c_char,
         uuid: *const c_char,
         pci_address: *const c_char,
@@ -76,18 +76,18 @@ structs! {
         reason: *const c_char,
     }
 
-    cudaprobe_attribute {
+    result cudaprobe_attribute {
         key: *const c_char,
         value: i64,
     }
 
-    cudaprobe_peer {
+    result cudaprobe_peer {
         from_device_index: i32,
         to_device_index: i32,
         accessible: i32,
     }
 
-    cudaprobe_check {
+    result cudaprobe_check {
         name: *const c_char,
         detail: *const c_char,
         duration_ns: i64,
@@ -99,12 +99,12 @@ structs! {
         code: i32,
     }
 
-    cudaprobe_measurement {
+    result cudaprobe_measurement {
         name: *const c_char,
         value: f64,
     }
 
-    cudaprobe_finding {
+    result cudaprobe_finding {
         id: *const c_char,
         summary: *const c_char,
         fix: *const c_char,

@@ -5,7 +5,7 @@ use std::error::Error;
 
 fn add_on_gpu(a: &[f32], b: &[f32]) -> Result<Vec<f32>, Box<dyn Error>> {
     let report = Probe::new().devices("0").vector_add(&VectorAddOptions::new())?;
-    if !report.verdict().computes() {
+    if !report.verdict().is_usable() {
         return Err(report.summary().headline.as_str().into());
     }
     let mut sum = vec![0.0; a.len()];

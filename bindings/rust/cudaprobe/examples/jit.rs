@@ -15,7 +15,7 @@ const COUNT: u32 = 100_000;
 fn main() -> Result<(), Box<dyn Error>> {
     let gpu = Context::open_default()?;
     let program = Compiler::new().context(&gpu).name_expression(NAME).compile(SOURCE)?;
-    println!("compiled for {} by {}", program.architecture(), program.nvrtc()[0].path);
+    println!("compiled for {} by {}", program.architecture(), program.nvrtc()[0].path.display());
 
     let mut values: Vec<f32> = (0..COUNT).map(|index| index as f32).collect();
     let memory = gpu.upload(&values)?;

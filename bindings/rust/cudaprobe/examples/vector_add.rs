@@ -6,7 +6,7 @@ use std::error::Error;
 fn main() -> Result<(), Box<dyn Error>> {
     let report = Probe::new().vector_add(&VectorAddOptions::new())?;
     print!("{report}");
-    if !report.verdict().computes() {
+    if !report.verdict().is_usable() {
         return Err(format!("the verdict is {}", report.verdict()).into());
     }
 

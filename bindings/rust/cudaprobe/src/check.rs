@@ -22,7 +22,7 @@ c_enum! {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Check {
-    /// Such as `driver-init` or `vector-add`.
+    /// Stable, such as `driver-init` or `vector-add`.
     pub name: String,
     /// How it ended.
     pub outcome: Outcome,
@@ -34,9 +34,11 @@ pub struct Check {
     pub device_index: Option<usize>,
     /// The route of its kernel, if it ran one.
     pub route: Option<Route>,
-    /// The library that refused, and its error code.
-    pub error: Option<(Library, i32)>,
-    /// Its figures. Each name includes the unit.
+    /// The library that refused, if one did.
+    pub library: Option<Library>,
+    /// That library's error code.
+    pub code: Option<i32>,
+    /// Its figures. Each name is stable, and includes the unit.
     pub measurements: BTreeMap<String, f64>,
 }
 
@@ -57,7 +59,8 @@ impl Check {
                 duration: ffi::known(check.duration_ns).map(Duration::from_nanos),
                 device_index: ffi::known(check.device_index),
                 route: (check.route != 0).then(|| Route::from_raw(check.route)),
-                error: Library::if_any(check.library).map(|library| (library, check.code)),
+                library: Library::if_any(check.library),
+                code: (check.code != 0).then_some(check.code),
                 measurements: measurements(index).into_iter().collect(),
             },
         )

@@ -1,5 +1,5 @@
 use crate::ffi::{self, Handle};
-use crate::{sys, Error, ErrorKind, Result};
+use crate::{sys, DevicePointer, Error, ErrorKind, Result};
 use std::ffi::c_void;
 use std::ptr;
 
@@ -105,13 +105,13 @@ impl Context {
     /// stay alive until the work has finished.
     pub unsafe fn vector_add_device(
         &self,
-        a: u64,
-        b: u64,
-        sum: u64,
+        a: DevicePointer,
+        b: DevicePointer,
+        sum: DevicePointer,
         elements: u64,
         stream: Stream,
     ) -> Result<()> {
-        let context = self.handle.get();
+        let (context, a, b, sum) = (self.handle.get(), a.0, b.0, sum.0);
         ffi::call(|error| {
             sys::cudaprobe_context_vector_add_device(context, a, b, sum, elements, stream.0, error)
         })

@@ -18,10 +18,11 @@ impl fmt::Display for Capability {
 }
 
 /// A GPU or a MIG instance. What the probe did not learn is `None`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Device {
-    /// A selector for it: the UUID, or else the PCI address, or else the ordinal.
+    /// A selector for it: the UUID, or else the PCI address, or else the ordinal. From an
+    /// inspection with `architectures` it is a name such as `sm_90`, and no selector.
     pub id: String,
     /// `GPU-…` or `MIG-…`.
     pub uuid: Option<String>,
@@ -84,7 +85,7 @@ impl Device {
 }
 
 /// Whether one GPU can reach another's memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Peer {
     /// The GPU that would read or write.

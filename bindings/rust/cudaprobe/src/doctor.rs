@@ -24,7 +24,7 @@ pub struct DoctorOptions {
     depth: Option<Depth>,
     no_trials: bool,
     routes: Vec<Route>,
-    min_gpus: u16,
+    min_gpus: u32,
     min_capability: Option<Capability>,
     min_free_memory_bytes: u64,
     ignored: Vec<String>,
@@ -52,13 +52,13 @@ impl DoctorOptions {
     }
 
     /// How many GPUs must meet the needs.
-    pub fn min_gpus(self, min_gpus: u16) -> Self {
+    pub fn min_gpus(self, min_gpus: u32) -> Self {
         Self { min_gpus, ..self }
     }
 
     /// The oldest compute capability that will do.
-    pub fn min_capability(self, major: u32, minor: u32) -> Self {
-        Self { min_capability: Some(Capability { major, minor }), ..self }
+    pub fn min_capability(self, capability: Capability) -> Self {
+        Self { min_capability: Some(capability), ..self }
     }
 
     /// How much memory must be free on a GPU.
@@ -105,7 +105,7 @@ impl Probe {
             depth: options.depth.unwrap_or(Depth::Compute).to_raw(),
             no_trials: options.no_trials.into(),
             routes: Route::mask(&options.routes),
-            min_gpus: options.min_gpus.into(),
+            min_gpus: options.min_gpus.try_into().unwrap_or(i32::MAX),
             min_capability: options.capability_number()?,
             min_free_memory_bytes: options.min_free_memory_bytes,
             ignore: ignored.as_ptr(),

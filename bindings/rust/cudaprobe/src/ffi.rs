@@ -2,8 +2,14 @@
 
 use crate::{sys, Error, ErrorKind, Result};
 use std::ffi::{c_char, CStr, CString, OsStr};
+use std::fmt;
+use std::path::PathBuf;
 use std::ptr::{self, NonNull};
 use std::time::Duration;
+
+/// The number of an unrecognized constant. A bare `i32` could be matched as `{ 0: 7, .. }`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Raw(pub(crate) i32);
 
 /// An enum for a set of C constants, each with its name in JSON reports.
 macro_rules! c_enum {
@@ -16,8 +22,10 @@ macro_rules! c_enum {
         #[non_exhaustive]
         pub enum $name {
             $($(#[$variant_doc])* $variant,)*
-            /// A value from a C library that is newer than this crate.
-            Unrecognized(i32),
+            /// A value from a C library that is newer than this crate. A later release may give
+            /// it a variant, so it can be neither built nor matched by number.
+            #[non_exhaustive]
+            Unrecognized(crate::ffi::Raw),
         }
 
         impl $name {
@@ -25,7 +33,7 @@ macro_rules! c_enum {
             pub fn from_raw(raw: i32) -> Self {
                 match raw {
                     $(crate::sys::$constant => Self::$variant,)*
-                    other => Self::Unrecognized(other),
+                    other => Self::Unrecognized(crate::ffi::Raw(other)),
                 }
             }
 
@@ -33,7 +41,7 @@ macro_rules! c_enum {
             pub fn to_raw(self) -> i32 {
                 match self {
                     $(Self::$variant => crate::sys::$constant,)*
-                    Self::Unrecognized(raw) => raw,
+                    Self::Unrecognized(raw) => raw.0,
                 }
             }
         }
@@ -42,7 +50,7 @@ macro_rules! c_enum {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 match self {
                     $(Self::$variant => formatter.pad($text),)*
-                    Self::Unrecognized(raw) => formatter.pad(&format!("unrecognized ({raw})")),
+                    Self::Unrecognized(raw) => formatter.pad(&format!("unrecognized ({})", raw.0)),
                 }
             }
         }
@@ -53,7 +61,6 @@ macro_rules! c_enum {
 macro_rules! c_options {
     ($name:ident { $($field:ident: $value:expr),* $(,)? }) => {{
         let mut options = crate::sys::$name::default();
-        options.size = std::mem::size_of_val(&options) as u32;
         $(options.$field = $value;)*
         options
     }};
@@ -122,6 +129,11 @@ pub unsafe fn text(
     Handle::create(sys::cudaprobe_text_free, function).map(|text| string(text.get()))
 }
 
+/// Rendering fails only for want of memory, and an error from `Display` would make `print!` panic.
+pub fn display(rendered: Result<String>, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    formatter.write_str(&rendered.unwrap_or_else(|error| error.to_string()))
+}
+
 /// # Safety
 /// `text` must be null or NUL-terminated.
 pub unsafe fn string(text: *const c_char) -> String {
@@ -137,6 +149,13 @@ pub unsafe fn string(text: *const c_char) -> String {
 /// As for [`string`].
 pub unsafe fn known_string(text: *const c_char) -> Option<String> {
     Some(string(text)).filter(|text| !text.is_empty())
+}
+
+/// # Safety
+/// `text` must be NUL-terminated.
+pub unsafe fn path(text: *const c_char) -> PathBuf {
+    // The library exists only on Linux, where any bytes are an `OsStr`.
+    OsStr::from_encoded_bytes_unchecked(CStr::from_ptr(text).to_bytes()).into()
 }
 
 /// `None` for `CUDAPROBE_UNKNOWN`, which no unsigned type can hold.
@@ -167,6 +186,11 @@ pub fn optional_c_string(what: &str, text: Option<impl AsRef<OsStr>>) -> Result<
 
 pub fn pointer_or_null(text: &Option<CString>) -> *const c_char {
     text.as_deref().map_or(ptr::null(), CStr::as_ptr)
+}
+
+/// Zero for a negative count.
+pub fn nanoseconds(count: i64) -> Duration {
+    Duration::from_nanos(count.try_into().unwrap_or(0))
 }
 
 /// Rounds up, and never to zero, which would mean the default.

@@ -45,7 +45,7 @@ c_enum! {
 }
 
 /// Something that is wrong or worth knowing, with its evidence and its fix.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finding {
     /// Stable, such as `driver.hang`. The other strings are for people.

@@ -1,5 +1,5 @@
 use crate::{ffi, sys, Error, ErrorKind, Probe, Report, Result};
-use std::ffi::{c_char, CStr};
+use std::ffi::c_char;
 use std::path::PathBuf;
 
 c_enum! {
@@ -17,7 +17,7 @@ c_enum! {
 }
 
 /// How a binary's modules fare on one GPU. A module is the kernels of about one source file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fit {
     /// The answer in a word.
@@ -31,7 +31,7 @@ pub struct Fit {
 }
 
 /// A file that [`Probe::inspect`] read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Binary {
     /// As it was named or found.
@@ -54,17 +54,12 @@ unsafe fn words(text: *const c_char) -> Vec<String> {
     ffi::string(text).split_whitespace().map(String::from).collect()
 }
 
-unsafe fn path(text: *const c_char) -> PathBuf {
-    // Reports exist only on Linux, where any bytes are an `OsStr`.
-    std::ffi::OsStr::from_encoded_bytes_unchecked(CStr::from_ptr(text).to_bytes()).into()
-}
-
 impl Binary {
     pub(crate) unsafe fn all_in(report: *const sys::cudaprobe_report) -> Vec<Self> {
         ffi::items(
             |index| sys::cudaprobe_report_binary_at(report, index),
             |index, binary| Self {
-                path: path(binary.path),
+                path: ffi::path(binary.path),
                 kind: ffi::string(binary.kind),
                 role: ffi::string(binary.role),
                 cubins: words(binary.cubins),
@@ -113,7 +108,8 @@ impl InspectOptions {
 
 impl Probe {
     /// Predicts whether the files will load and run on each selected GPU, and neither loads nor
-    /// runs them. [`Report::binaries`] has what they hold.
+    /// runs them, so the verdict is a prediction too.
+    /// [`Report::binaries`] has what they hold.
     ///
     /// ```no_run
     /// use cudaprobe::{InspectOptions, Probe};

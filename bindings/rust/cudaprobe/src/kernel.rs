@@ -1,5 +1,5 @@
 use crate::ffi::{self, Handle};
-use crate::{sys, Context, Memory, Plain, Result, Stream};
+use crate::{sys, Context, Error, ErrorKind, Memory, Plain, Result, Stream};
 use std::marker::PhantomData;
 use std::ptr;
 use std::time::Duration;
@@ -19,7 +19,7 @@ unsafe impl Send for Kernel {}
 unsafe impl Sync for Kernel {}
 
 /// What the driver says of a loaded kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct KernelInfo {
     /// As the assembler assigned them.
@@ -35,7 +35,8 @@ pub struct KernelInfo {
 }
 
 /// What one multiprocessor can hold at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Occupancy {
     /// Zero if such a block cannot run.
     pub blocks: u32,
@@ -46,7 +47,7 @@ pub struct Occupancy {
 }
 
 /// The shape of a launch, and its stream.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Launch(sys::cudaprobe_launch_options);
 
@@ -55,7 +56,8 @@ unsafe impl Send for Launch {}
 unsafe impl Sync for Launch {}
 
 impl Launch {
-    /// A grid of blocks, each of threads, on the default stream.
+    /// A grid of blocks, each of threads, on the default stream. An unused dimension is 1: the
+    /// kernel refuses to launch with a zero.
     pub fn new(grid: [u32; 3], block: [u32; 3]) -> Self {
         Self(c_options!(cudaprobe_launch_options { grid: grid, block: block }))
     }
@@ -174,6 +176,12 @@ impl Kernel {
     }
 
     unsafe fn call(&self, launch: &Launch, arguments: &[Argument<'_>], ns: *mut i64) -> Result<()> {
+        // C takes a zero in y or z for the default, 1. Here it is more likely an empty array.
+        let (grid, block) = (launch.0.grid, launch.0.block);
+        if grid.contains(&0) || block.contains(&0) {
+            let message = format!("a dimension is 0 in the grid {grid:?} or the block {block:?}");
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
         let (first, count) = (arguments.as_ptr().cast(), arguments.len());
         ffi::call(|error| {
             sys::cudaprobe_kernel_launch(self.0.get(), &launch.0, first, count, ns, error)

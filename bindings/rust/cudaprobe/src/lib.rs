@@ -8,7 +8,7 @@
 //! use cudaprobe::{Probe, VectorAddOptions};
 //!
 //! match Probe::new().vector_add(&VectorAddOptions::new()) {
-//!     Ok(report) if report.verdict().computes() => println!("using the GPU"),
+//!     Ok(report) if report.verdict().is_usable() => println!("using the GPU"),
 //!     Ok(report) => println!("using the CPU: {}", report.summary().headline),
 //!     Err(error) => println!("using the CPU: {error}"),
 //! }
@@ -22,11 +22,17 @@
 #[macro_use]
 mod ffi;
 
+mod activity;
+pub use activity::*;
+
 mod cancel;
 pub use cancel::*;
 
 mod check;
 pub use check::*;
+
+mod compiler;
+pub use compiler::*;
 
 mod context;
 pub use context::*;
@@ -69,6 +75,9 @@ pub use profile::*;
 
 mod program;
 pub use program::*;
+
+mod recording;
+pub use recording::*;
 
 mod report;
 pub use report::*;

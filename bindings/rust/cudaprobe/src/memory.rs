@@ -19,11 +19,20 @@ plain!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize f32 f64);
 // SAFETY: an array adds no padding.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
 
+/// An address in GPU memory: a `CUdeviceptr`, or a pointer from the CUDA runtime. It can be a
+/// kernel's [`Argument`](crate::Argument).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct DevicePointer(pub u64);
+
+// SAFETY: it is a number.
+unsafe impl Plain for DevicePointer {}
+
 /// GPU memory. Its copies follow the work on [`Stream::DEFAULT`](crate::Stream::DEFAULT), and wait.
 #[derive(Debug)]
 pub struct Memory {
     handle: Handle<sys::cudaprobe_memory>,
-    pub(crate) address: u64,
+    pub(crate) address: DevicePointer,
 }
 
 // SAFETY: any threads may use it at once, and any may free it.
@@ -38,7 +47,10 @@ impl Context {
             let handle = Handle::create(sys::cudaprobe_memory_free, |memory, error| {
                 sys::cudaprobe_memory_allocate(self.handle.get(), bytes, memory, error)
             })?;
-            Ok(Memory { address: sys::cudaprobe_memory_address(handle.get()), handle })
+            Ok(Memory {
+                address: DevicePointer(sys::cudaprobe_memory_address(handle.get())),
+                handle,
+            })
         }
     }
 
@@ -51,8 +63,8 @@ impl Context {
 }
 
 impl Memory {
-    /// The device pointer.
-    pub fn address(&self) -> u64 {
+    /// Where it starts.
+    pub fn address(&self) -> DevicePointer {
         self.address
     }
 

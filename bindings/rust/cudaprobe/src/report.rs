@@ -19,8 +19,16 @@ c_enum! {
 }
 
 impl Verdict {
-    /// Whether it computed the right answer: usable or degraded.
-    pub fn computes(self) -> bool {
+    /// Whether it is usable or degraded. An unrecognized verdict is no pass.
+    ///
+    /// ```
+    /// assert!(!cudaprobe::Verdict::from_raw(99).is_usable());
+    /// ```
+    ///
+    /// ```compile_fail
+    /// matches!(cudaprobe::Verdict::Busy, cudaprobe::Verdict::Unrecognized { 0: 99, .. });
+    /// ```
+    pub fn is_usable(self) -> bool {
         matches!(self, Self::Usable | Self::Degraded)
     }
 }
@@ -40,14 +48,14 @@ c_enum! {
 }
 
 /// What a report says as a whole.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
     /// The probe's name, as on the command line.
     pub kind: String,
     /// The answer in one line, for people.
     pub headline: String,
-    /// The worst among the selected GPUs.
+    /// As [`Report::verdict`].
     pub verdict: Verdict,
     /// The id of the finding behind a verdict other than usable.
     pub cause: Option<String>,
@@ -114,7 +122,8 @@ impl Report {
         })
     }
 
-    /// The worst verdict among the selected GPUs.
+    /// The worst among the selected GPUs. With one of the doctor's `min_` needs it is that of the
+    /// best ones, and GPU 0 may be broken: open [`Report::best_device`].
     pub fn verdict(&self) -> Verdict {
         self.summary.verdict
     }
@@ -126,7 +135,7 @@ impl Report {
     }
 
     /// Among the GPUs that meet the needs, the one with the best verdict and then the most free
-    /// memory.
+    /// memory. `None` unless the report's verdict [is usable](Verdict::is_usable).
     pub fn best_device(&self) -> Option<&Device> {
         self.devices.get(self.summary.best_device_index?)
     }

@@ -1,6 +1,6 @@
 mod support;
 
-use cudaprobe::{Context, ErrorKind, Library, Stream};
+use cudaprobe::{Context, DevicePointer, ErrorKind, Library, Stream};
 use std::ffi::{c_char, c_void, CStr};
 use std::{ptr, thread};
 use support::on_machine;
@@ -70,8 +70,9 @@ fn it_adds_in_the_callers_device_memory() {
         let mut values = [1.0_f32, 2.0, 10.0, 20.0, 0.0, 0.0];
         driver(c"cuMemcpyAsync", [memory, values.as_ptr() as usize, 24, stream]);
 
-        let (a, queue) = (memory as u64, Stream::from_raw(stream as *mut c_void));
-        context.vector_add_device(a, a + 8, a + 16, 2, queue).unwrap();
+        let [a, b, sum] = [0, 8, 16].map(|offset| DevicePointer(memory as u64 + offset));
+        let queue = Stream::from_raw(stream as *mut c_void);
+        context.vector_add_device(a, b, sum, 2, queue).unwrap();
         driver(c"cuMemcpyAsync", [values.as_mut_ptr() as usize, memory, 24, stream]);
         context.synchronize(queue).unwrap();
         assert_eq!(values, [1.0, 2.0, 10.0, 20.0, 11.0, 22.0]);

@@ -20,17 +20,22 @@ fn the_doctor_names_the_cause_and_tries_the_fix() {
 #[test]
 fn needs_pick_a_device_or_give_each_a_reason() {
     on_machine("eight-gpus", &[("FAKE_FAULT", "kernel=wrong,gpu=0")], |probe| {
-        let needs = DoctorOptions::new().min_gpus(7).min_capability(9, 0);
+        let needs =
+            DoctorOptions::new().min_gpus(7).min_capability(Capability { major: 9, minor: 0 });
         let report = probe.doctor(&needs).unwrap();
-        assert!(report.verdict().computes());
+        assert!(report.verdict().is_usable());
         assert_eq!(report.best_device().unwrap().ordinal, Some(1));
         assert!(report.devices()[0].reason.as_ref().unwrap().contains("wrong result"));
+
+        let too_many = probe.doctor(&DoctorOptions::new().min_gpus(u32::MAX)).unwrap();
+        assert_eq!(too_many.verdict(), Verdict::Unusable);
 
         let large = DoctorOptions::new().depth(Depth::Query).min_free_memory_bytes(1 << 40);
         assert_eq!(probe.doctor(&large).unwrap().cause().unwrap().id, "needs.memory");
         let ignoring = probe.doctor(&large.ignore("env.limit").ignore("needs.memory")).unwrap();
         assert_eq!(ignoring.verdict(), Verdict::Unknown);
-        let error = probe.doctor(&needs.min_capability(8, 10)).unwrap_err();
+        let error =
+            probe.doctor(&needs.min_capability(Capability { major: 8, minor: 10 })).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidArgument);
     });
 }

@@ -38,7 +38,7 @@ fn a_file_is_compared_with_another_machine() {
     assert_eq!((&binary.path, &*binary.kind, &*binary.role), (&path, "fatbin", "named"));
     assert_eq!(binary.cubins, ["sm_80"]);
     assert!(binary.ptx.is_empty() && binary.link_flags.is_empty());
-    let fit = binary.fits[0];
+    let fit = &binary.fits[0];
     assert_eq!((fit.modules, fit.native_modules, fit.jit_modules), (1, 1, 0));
 }
 

@@ -25,12 +25,17 @@ fn a_compiled_kernel_outlives_its_module_and_context() {
         assert_eq!(kernel.occupancy(256, 0).unwrap().blocks, 8);
         let launch = Launch::new([1, 1, 1], [32, 1, 1]).dynamic_shared_bytes(100_000);
         let array = (&memory).into();
-        let arguments = [array, array, array, (&2u64).into()];
+        let address = memory.address();
+        let arguments = [array, (&address).into(), array, (&2u64).into()];
         unsafe {
             kernel.launch(&launch, &arguments).unwrap();
             assert_eq!(kernel.time(&launch, &arguments).unwrap(), Duration::from_millis(1));
             let narrow = kernel.launch(&launch, &[array, array, array, (&2u32).into()]);
             assert_eq!(narrow.unwrap_err().kind(), ErrorKind::InvalidArgument);
+            for empty in [Launch::new([1, 0, 1], [32, 1, 1]), Launch::new([1; 3], [32, 1, 0])] {
+                let refused = kernel.launch(&empty, &arguments).unwrap_err();
+                assert_eq!(refused.kind(), ErrorKind::InvalidArgument);
+            }
         }
         let mut values = [0f32; 2];
         memory.read(4, &mut values).unwrap();
@@ -53,7 +58,9 @@ fn a_program_has_its_names_figures_and_compiler() {
     assert_eq!(program.lowered_name("scale<char>"), None);
     assert_eq!(program.kernels()[0].spill_store_bytes, Some(0));
     assert!(program.flags().contains(&"--ptxas-options=-dlcm=cg".to_owned()));
-    assert!(program.render(Format::Text).unwrap().contains("= scale<int>"));
+    assert!(program.to_string().contains("= scale<int>"));
+    assert!(program.render(Format::Json).unwrap().contains("\"flags\""));
+    assert!(program.nvrtc()[0].path.is_file());
     assert!(program.nvrtc()[0].version >= Some((11, 2)));
 }
 

@@ -63,7 +63,7 @@ fn a_query_describes_the_gpu() {
         let metrics = report.render(Format::Prometheus).unwrap();
         assert!(metrics.contains(r#"cudaprobe_gpus{probe="query"}"#));
         assert_eq!(
-            report.render(Format::Unrecognized(99)).unwrap_err().kind(),
+            report.render(Format::from_raw(99)).unwrap_err().kind(),
             ErrorKind::InvalidArgument
         );
     });
@@ -89,12 +89,12 @@ fn only_an_in_process_probe_loads_the_driver() {
             report.checks().iter().filter(|check| check.route.is_some()).collect();
         let [check] = kernels[..] else { panic!("{kernels:?}") };
         assert_eq!((check.route, check.outcome), (Some(Route::Ptx), Outcome::Passed));
-        assert_eq!((check.device_index, check.error), (Some(0), None));
+        assert_eq!((check.device_index, check.library, check.code), (Some(0), None, None));
         assert_eq!(check.measurements["elements"], 1234.0);
         assert!(check.duration > Some(Duration::ZERO));
         assert!(!driver_is_loaded());
 
-        assert!(probe.in_process(true).vector_add(&by_ptx()).unwrap().verdict().computes());
+        assert!(probe.in_process(true).vector_add(&by_ptx()).unwrap().verdict().is_usable());
         assert!(driver_is_loaded());
     });
 }
@@ -105,7 +105,7 @@ fn a_broken_gpu_is_a_report_and_not_an_error() {
         let report = probe.devices("0,1").vector_add(&by_ptx()).unwrap();
         let verdicts: Vec<_> = report.devices().iter().map(|device| device.verdict).collect();
         assert_eq!(verdicts, [Verdict::Usable, Verdict::Unusable]);
-        assert!(!report.verdict().computes());
+        assert!(!report.verdict().is_usable());
         let cause = report.cause().unwrap();
         assert_eq!((cause.severity, cause.device_index), (Severity::Error, Some(1)));
         assert!(!cause.evidence.is_empty() && cause.fix.is_some());
@@ -123,7 +123,8 @@ fn a_failed_check_has_the_drivers_code() {
     on_machine("h100", &[("FAKE_FAULT", "cuInit=999")], |probe| {
         let report = probe.query().unwrap();
         let failed = report.checks().iter().find(|check| check.outcome == Outcome::Failed);
-        assert_eq!(failed.unwrap().error, Some((Library::Driver, 999)));
+        let failed = failed.unwrap();
+        assert_eq!((failed.library, failed.code), (Some(Library::Driver), Some(999)));
     });
 }
 
