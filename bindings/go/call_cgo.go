@@ -55,6 +55,21 @@ func text(function func(**C.char, *C.cudaprobe_error) C.cudaprobe_status) (strin
 	return C.GoString(output), err
 }
 
+// renderAll calls a _render function for each of formats.
+func renderAll(render func(C.cudaprobe_format, **C.char, *C.cudaprobe_error) C.cudaprobe_status, formats ...Format) (renderings, error) {
+	all := renderings{}
+	for _, format := range formats {
+		rendered, err := text(func(out **C.char, e *C.cudaprobe_error) C.cudaprobe_status {
+			return render(C.cudaprobe_format(format), out, e)
+		})
+		if err != nil {
+			return nil, err
+		}
+		all[format] = rendered
+	}
+	return all, nil
+}
+
 // items converts the results of an _at function, up to the first NULL.
 func items[In, Out any](at func(C.size_t) *In, convert func(C.size_t, *In) Out) []Out {
 	var all []Out

@@ -5,12 +5,14 @@ import "fmt"
 // DevicePointer is an address in GPU memory: a CUdeviceptr, or a pointer from the CUDA runtime.
 type DevicePointer uint64
 
-// Stream is a CUstream or a cudaStream_t. Zero is the legacy default stream.
+// Stream is a CUstream or a cudaStream_t. Zero is the legacy default stream. Any other must exist
+// for as long as it is used: the driver follows it as a pointer, and a wrong one can crash the
+// process.
 type Stream uintptr
 
 // Context is a GPU's primary context, shared with the program's own CUDA code. Its calls run in
 // this process and cannot be interrupted. They do not depend on the thread, so there is no need
-// for [runtime.LockOSThread].
+// for [runtime.LockOSThread]. Only [Context.Close] releases it.
 type Context struct {
 	handle *handle
 }

@@ -12,12 +12,21 @@
 // with the report so far. Running out of [Options.Timeout] is no error: the report names the stage
 // that did not finish.
 //
+// # Compatibility
+//
+// Options and result structs may gain fields, so they take keyed literals only and cannot be
+// compared with ==. Sets of constants may grow too.
+//
 // # Platforms
 //
 // The package links the installed libcudaprobe.a, which it finds with pkg-config, on Linux for
 // amd64 and arm64. Elsewhere, and with CGO_ENABLED=0, it needs nothing and its calls return
 // [ErrUnsupported].
 package cudaprobe
+
+// growable is the first field of a struct that may gain more. It takes no room, and rules out
+// unkeyed literals and ==, which a new field would break.
+type growable [0]func()
 
 // Version is that of the linked C library, or empty where there is none.
 func Version() string { return version() }

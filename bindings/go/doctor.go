@@ -2,7 +2,7 @@ package cudaprobe
 
 import "context"
 
-// Depth is how far [Doctor] goes.
+// Depth is how far [Doctor] goes. The numbers have no order.
 type Depth int32
 
 const (
@@ -12,9 +12,14 @@ const (
 	DepthFull    Depth = 3 // it tries every route and library
 )
 
+func (d Depth) String() string { return nameOf(d, "compute", "passive", "query", "full") }
+
 // DoctorOptions are the options of [Doctor]. With any of the Min needs, the verdict is that of the
-// best GPUs, and the others may be busy or broken. Without, it is that of the worst selected GPU.
+// best GPUs, and the others may be busy or broken: open [Report.BestDevice]. Without, it is that of
+// the worst selected GPU.
 type DoctorOptions struct {
+	_ growable
+
 	Options
 	Depth Depth
 	// NoTrials tries no fix.

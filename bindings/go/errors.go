@@ -45,6 +45,8 @@ func (l Library) String() string {
 
 // Error is a failed call. Reach it with [errors.As].
 type Error struct {
+	_ growable
+
 	Status  Status
 	Library Library // which library returned Code, if any
 	Code    int     // that library's error code, or an errno

@@ -19,7 +19,7 @@ func Example() {
 	switch {
 	case err != nil:
 		fmt.Println("using the CPU:", err)
-	case !report.Verdict.Computes():
+	case !report.Verdict.IsUsable():
 		fmt.Println("using the CPU:", report.Headline)
 	default:
 		fmt.Println("using the GPU")

@@ -1,11 +1,9 @@
 package cudaprobe
 
-import (
-	"runtime"
-	"sync"
-)
+import "sync"
 
-// handle owns an object of the C library, and keeps it from being freed during a call.
+// handle owns an object of the C library, and keeps it from being freed during a call. It has no
+// finalizer, because the GPU may be using an object that Go can no longer reach.
 type handle struct {
 	lock    sync.RWMutex
 	pointer any
@@ -14,9 +12,7 @@ type handle struct {
 
 // P is the pointer, here and elsewhere, because an opaque C struct may not be a type argument.
 func newHandle[P any](pointer P, free func(P)) *handle {
-	h := &handle{pointer: pointer, free: func() { free(pointer) }}
-	runtime.SetFinalizer(h, (*handle).close)
-	return h
+	return &handle{pointer: pointer, free: func() { free(pointer) }}
 }
 
 // use runs function unless the handle is closed or was never opened.

@@ -7,6 +7,8 @@ import (
 
 // HealthOptions are the options of [Health].
 type HealthOptions struct {
+	_ growable
+
 	Options
 	// MemoryPercent is the share of the free memory to test. Zero means 95.
 	MemoryPercent uint32

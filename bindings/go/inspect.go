@@ -4,6 +4,8 @@ import "context"
 
 // InspectOptions are the options of [Inspect].
 type InspectOptions struct {
+	_ growable
+
 	Options
 	// Paths are ELF files, static archives, fatbins or folders. There must be at least one.
 	Paths []string
@@ -14,13 +16,15 @@ type InspectOptions struct {
 }
 
 // Inspect predicts whether the files will load and run on each selected GPU, and neither loads nor
-// runs them. The report's Binaries has what they hold.
+// runs them, so the verdict is a prediction too. The report's Binaries has what they hold.
 func Inspect(ctx context.Context, options InspectOptions) (*Report, error) {
 	return inspect(ctx, options)
 }
 
 // Binary is a file that [Inspect] read.
 type Binary struct {
+	_ growable
+
 	Path      string
 	Kind      string   // "executable", "shared-object", "object", "archive", "fatbin" or "unreadable"
 	Role      string   // "named", "in-folder", or "dependency" for a library with GPU code
@@ -32,6 +36,8 @@ type Binary struct {
 
 // Fit is how a binary's modules fare on one GPU. A module is the kernels of about one source file.
 type Fit struct {
+	_ growable
+
 	Coverage      Coverage
 	Modules       int64
 	NativeModules int64 // with a cubin for the GPU

@@ -10,6 +10,8 @@ import (
 // Options are what every probe takes. The zero value probes every visible GPU from worker
 // processes.
 type Options struct {
+	_ growable
+
 	// Timeout bounds the whole call. By default the context's deadline does, or else a minute.
 	Timeout time.Duration
 	// Devices is a comma-separated list of CUDA ordinals, UUIDs and PCI addresses.
@@ -25,6 +27,8 @@ type Options struct {
 
 // ListOptions are the options of [List].
 type ListOptions struct {
+	_ growable
+
 	Options
 	// Details also asks NVML for capability, memory and MIG instances.
 	Details bool
@@ -67,6 +71,8 @@ func (r Route) String() string {
 
 // VectorAddOptions are the options of [VectorAdd].
 type VectorAddOptions struct {
+	_ growable
+
 	Options
 	// Routes must all pass for the verdict to be usable. By default each route that this build has
 	// for this machine is tried.

@@ -58,7 +58,8 @@ func probe(ctx context.Context, options Options, function func(probeCall) C.cuda
 	if copies.err != nil {
 		return nil, copies.err
 	}
-	token, release, err := cancelWith(ctx)
+	// The library keeps the deadline itself, and so can still report what it had found.
+	token, release, err := cancelWith(ctx, false)
 	if err != nil {
 		return nil, err
 	}
@@ -110,9 +111,8 @@ func timeoutOf(ctx context.Context, options Options) (timeout time.Duration, fro
 	return left, true, nil
 }
 
-// cancelWith makes a token that follows the cancellation of ctx. The library keeps the deadline
-// itself, and so can still report what it had found.
-func cancelWith(ctx context.Context) (token *C.cudaprobe_cancel, release func(), err error) {
+// cancelWith makes a token that follows the cancellation of ctx, and on request its deadline too.
+func cancelWith(ctx context.Context, atDeadline bool) (token *C.cudaprobe_cancel, release func(), err error) {
 	token, err = create(func(out **C.cudaprobe_cancel, e *C.cudaprobe_error) C.cudaprobe_status {
 		return C.cudaprobe_cancel_create(out, e)
 	})
@@ -125,7 +125,7 @@ func cancelWith(ctx context.Context) (token *C.cudaprobe_cancel, release func(),
 		select {
 		case <-finished:
 		case <-ctx.Done():
-			if errors.Is(ctx.Err(), context.Canceled) {
+			if atDeadline || errors.Is(ctx.Err(), context.Canceled) {
 				C.cudaprobe_cancel_request(token)
 			}
 			<-finished

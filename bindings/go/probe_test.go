@@ -86,7 +86,7 @@ func TestOnlyAnInProcessProbeLoadsTheDriver(t *testing.T) {
 		equal(t, driverIsLoaded(), false)
 
 		options.InProcess = true
-		equal(t, must(cudaprobe.VectorAdd(background, byPTX(options))).Verdict.Computes(), true)
+		equal(t, must(cudaprobe.VectorAdd(background, byPTX(options))).Verdict.IsUsable(), true)
 		equal(t, driverIsLoaded(), true)
 	})
 }
@@ -97,7 +97,7 @@ func TestBrokenGPUIsAReportThatAgreesWithItsJSON(t *testing.T) {
 		report := must(cudaprobe.VectorAdd(background, byPTX(options)))
 		equal(t, report.Devices[0].Verdict, cudaprobe.VerdictUsable)
 		equal(t, report.Devices[1].Verdict, cudaprobe.VerdictUnusable)
-		equal(t, report.Verdict.Computes(), false)
+		equal(t, report.Verdict.IsUsable(), false)
 
 		type finding struct {
 			ID, Severity, Summary, Fix, Action, Trial string
@@ -174,13 +174,10 @@ func TestGoroutinesProbeAndCancelAtOnce(t *testing.T) {
 }
 
 func TestBadOptionsAreErrors(t *testing.T) {
-	for options, want := range map[cudaprobe.Options]cudaprobe.Status{
-		{Devices: "0\x00,1"}:            cudaprobe.ErrInvalidArgument,
-		{Devices: "first"}:              cudaprobe.ErrInvalidArgument,
-		{Timeout: -time.Second}:         cudaprobe.ErrInvalidArgument,
-		{WorkerPath: "/no such/worker"}: cudaprobe.ErrWorker,
-	} {
+	for _, options := range []cudaprobe.Options{{Devices: "0\x00,1"}, {Devices: "first"}, {Timeout: -time.Second}} {
 		_, err := cudaprobe.Query(background, options)
-		is(t, err, want)
+		is(t, err, cudaprobe.ErrInvalidArgument)
 	}
+	_, err := cudaprobe.Query(background, cudaprobe.Options{WorkerPath: "/no such/worker"})
+	is(t, err, cudaprobe.ErrWorker)
 }

@@ -1,7 +1,6 @@
 package cudaprobe
 
 import (
-	"fmt"
 	"sync"
 	"time"
 )
@@ -24,6 +23,8 @@ func (k ActivityKind) String() string {
 
 // Activity is one record. A number that does not apply to its kind is [Unknown].
 type Activity struct {
+	_ growable
+
 	Kind               ActivityKind
 	Name               string        // demangled; for copies and memsets, nvprof's
 	Start              time.Duration // from the start of the recording
@@ -41,6 +42,8 @@ type Activity struct {
 
 // ProfileOptions are the options of [StartProfile].
 type ProfileOptions struct {
+	_ growable
+
 	// APICalls also records calls of the CUDA runtime and driver.
 	APICalls bool
 	// OnActivity gets each record soon after it is complete, in no fixed order and never two at
@@ -110,6 +113,8 @@ func (r *Recording) Stop() (*Profile, error) {
 
 // ProfileRow sums the activities of one kind and name.
 type ProfileRow struct {
+	_ growable
+
 	Kind                  ActivityKind
 	Name                  string
 	Calls                 int64
@@ -122,26 +127,25 @@ type ProfileRow struct {
 
 // Profile is a finished recording.
 type Profile struct {
+	_ growable
+
 	Rows           []ProfileRow // group by group, the longest total first
 	Notes          []string     // what was left out, for people
 	DroppedRecords int64
 
-	rendered map[Format]string
+	rendered renderings
 }
 
 // Render returns the profile in [FormatText], which is nvprof's summary, or in [FormatJSON].
 // Changing the fields has no effect on that.
 func (p Profile) Render(format Format) (string, error) {
-	if text, found := p.rendered[format]; found {
-		return text, nil
-	}
-	return "", invalidArgument(fmt.Sprintf("a profile has no format %d", format))
+	return p.rendered.get("profile", format)
 }
 
 // String returns the profile in [FormatText].
 func (p Profile) String() string { return p.rendered[FormatText] }
 
-// MarshalJSON returns the profile in [FormatJSON].
+// MarshalJSON returns the profile in [FormatJSON]. Like a report, it only marshals.
 func (p Profile) MarshalJSON() ([]byte, error) {
 	text, err := p.Render(FormatJSON)
 	return []byte(text), err

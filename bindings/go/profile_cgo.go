@@ -97,9 +97,15 @@ func (r *Recording) stop() (*Profile, error) {
 }
 
 func copyProfile(source *C.cudaprobe_profile) (*Profile, error) {
+	rendered, err := renderAll(func(format C.cudaprobe_format, out **C.char, e *C.cudaprobe_error) C.cudaprobe_status {
+		return C.cudaprobe_profile_render(source, format, out, e)
+	}, FormatText, FormatJSON)
+	if err != nil {
+		return nil, err
+	}
 	rowAt := func(index C.size_t) *C.cudaprobe_profile_row { return C.cudaprobe_profile_row_at(source, index) }
 	noteAt := func(index C.size_t) *C.char { return C.cudaprobe_profile_note_at(source, index) }
-	profile := &Profile{
+	return &Profile{
 		Rows: items(rowAt, func(_ C.size_t, row *C.cudaprobe_profile_row) ProfileRow {
 			return ProfileRow{
 				Kind:  ActivityKind(row.kind),
@@ -115,16 +121,6 @@ func copyProfile(source *C.cudaprobe_profile) (*Profile, error) {
 		}),
 		Notes:          items(noteAt, func(_ C.size_t, note *C.char) string { return C.GoString(note) }),
 		DroppedRecords: int64(C.cudaprobe_profile_describe(source).dropped_records),
-		rendered:       map[Format]string{},
-	}
-	for _, format := range []Format{FormatText, FormatJSON} {
-		rendered, err := text(func(out **C.char, e *C.cudaprobe_error) C.cudaprobe_status {
-			return C.cudaprobe_profile_render(source, C.cudaprobe_format(format), out, e)
-		})
-		if err != nil {
-			return nil, err
-		}
-		profile.rendered[format] = rendered
-	}
-	return profile, nil
+		rendered:       rendered,
+	}, nil
 }

@@ -1,64 +1,57 @@
 package cudaprobe
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 // Unknown stands for a number that the probe did not learn. An unknown string is empty.
 const Unknown = -1
 
 // Report is the result of a probe. It is plain data, with nothing to release.
 type Report struct {
+	_ growable
+
 	Kind               string  // the probe's name, as on the command line
 	Headline           string  // the answer in one line, for people
-	Verdict            Verdict // the worst among the selected GPUs
+	Verdict            Verdict // the worst among the selected GPUs, but see [DoctorOptions]
 	Cause              string  // the ID of the finding behind a verdict other than usable
 	DriverVersion      string  // such as "580.178.04"
 	CUDADriverVersion  int     // 1000*major + 10*minor
 	CUDARuntimeVersion int     // of the runtime inside the worker, likewise
-	BestDeviceIndex    int     // of those that meet the needs: the best verdict, then the most free memory
+	BestDeviceIndex    int     // where [Report.BestDevice] is in Devices, or Unknown
 	Devices            []Device
 	Peers              []Peer
 	Checks             []Check
 	Findings           []Finding
 	Binaries           []Binary // after [Inspect]
 
-	rendered map[Format]string
+	rendered renderings
 }
 
-// Format is a form that a report can be written in.
-type Format int32
-
-const (
-	FormatText        Format = 0 // for a query, the rows of NVIDIA's deviceQuery
-	FormatJSON        Format = 1
-	FormatColoredText Format = 2 // the text, with ANSI colours
-	FormatPrometheus  Format = 3 // metrics, for reports only
-)
-
-var formats = []Format{FormatText, FormatJSON, FormatColoredText, FormatPrometheus}
+// BestDevice is, among the GPUs that meet the needs, the one with the best verdict and then the most
+// free memory. It is nil unless the report's verdict is usable or degraded.
+func (r Report) BestDevice() *Device {
+	if r.BestDeviceIndex < 0 || r.BestDeviceIndex >= len(r.Devices) {
+		return nil
+	}
+	return &r.Devices[r.BestDeviceIndex]
+}
 
 // Render returns the report as the command line would write it. Changing the fields has no effect
 // on that.
 func (r Report) Render(format Format) (string, error) {
-	text, found := r.rendered[format]
-	if !found {
-		return "", invalidArgument(fmt.Sprintf("this report has no format %d", format))
-	}
-	return text, nil
+	return r.rendered.get("report", format)
 }
 
 // String returns the report in [FormatText].
 func (r Report) String() string { return r.rendered[FormatText] }
 
-// MarshalJSON returns the report in [FormatJSON].
+// MarshalJSON returns the report in [FormatJSON]. A report only marshals: that JSON is not the
+// struct's fields, and cannot be unmarshalled into one.
 func (r Report) MarshalJSON() ([]byte, error) {
 	text, err := r.Render(FormatJSON)
 	return []byte(text), err
 }
 
-// Verdict says whether a GPU can be used.
+// Verdict says whether a GPU can be used. The numbers have no order.
 type Verdict int32
 
 const (
@@ -69,15 +62,18 @@ const (
 	VerdictUnusable Verdict = 4
 )
 
-// Computes reports whether the GPU computed the right answer: it is usable or degraded.
-func (v Verdict) Computes() bool { return v == VerdictUsable || v == VerdictDegraded }
+// IsUsable reports whether the verdict is usable or degraded. An unrecognized one is no pass.
+func (v Verdict) IsUsable() bool { return v == VerdictUsable || v == VerdictDegraded }
 
 func (v Verdict) String() string {
 	return nameOf(v, "unknown", "usable", "degraded", "busy", "unusable")
 }
 
-// Device is a GPU or a MIG instance. Any of its numbers may be [Unknown].
+// Device is a GPU or a MIG instance. Any of its numbers may be [Unknown]. After an [Inspect] with
+// Architectures, its ID is a name such as "sm_90", and no selector.
 type Device struct {
+	_ growable
+
 	ID               string // a selector for it: the UUID, or else the PCI address or the ordinal
 	UUID             string // "GPU-..." or "MIG-..."
 	PCIAddress       string
@@ -95,6 +91,8 @@ type Device struct {
 
 // Peer says whether one of [Report.Devices] can reach another's memory.
 type Peer struct {
+	_ growable
+
 	FromDeviceIndex int
 	ToDeviceIndex   int
 	Accessible      bool
@@ -102,7 +100,9 @@ type Peer struct {
 
 // Check is one stage of a probe.
 type Check struct {
-	Name         string // such as "driver-init" or "vector-add"
+	_ growable
+
+	Name         string // stable, such as "driver-init" or "vector-add"
 	Outcome      Outcome
 	Detail       string
 	Duration     time.Duration // Unknown if it was not measured
@@ -110,7 +110,7 @@ type Check struct {
 	Route        Route         // 0 if it ran no kernel
 	Library      Library       // which library returned Code, if any
 	Code         int
-	Measurements map[string]float64 // each name includes the unit
+	Measurements map[string]float64 // each name is stable, and includes the unit
 }
 
 // Outcome is how a check ended.
@@ -130,6 +130,8 @@ func (o Outcome) String() string {
 
 // Finding is something that is wrong or worth knowing, with its evidence and its fix.
 type Finding struct {
+	_ growable
+
 	ID          string // stable, such as "driver.hang"; the other strings are for people
 	Severity    Severity
 	Summary     string

@@ -15,8 +15,14 @@ func createReport(function func(**C.cudaprobe_report, *C.cudaprobe_error) C.cuda
 	}
 	defer C.cudaprobe_report_free(source)
 
+	rendered, err := renderAll(func(format C.cudaprobe_format, out **C.char, e *C.cudaprobe_error) C.cudaprobe_status {
+		return C.cudaprobe_report_render(source, format, out, e)
+	}, FormatText, FormatJSON, FormatColoredText, FormatPrometheus)
+	if err != nil {
+		return nil, err
+	}
 	summary := C.cudaprobe_report_summary(source)
-	report := &Report{
+	return &Report{
 		Kind:               C.GoString(summary.kind),
 		Headline:           C.GoString(summary.headline),
 		Verdict:            Verdict(summary.verdict),
@@ -30,17 +36,8 @@ func createReport(function func(**C.cudaprobe_report, *C.cudaprobe_error) C.cuda
 		Checks:             checksIn(source),
 		Findings:           findingsIn(source),
 		Binaries:           binariesIn(source),
-		rendered:           map[Format]string{},
-	}
-	for _, format := range formats {
-		report.rendered[format], err = text(func(out **C.char, e *C.cudaprobe_error) C.cudaprobe_status {
-			return C.cudaprobe_report_render(source, C.cudaprobe_format(format), out, e)
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return report, nil
+		rendered:           rendered,
+	}, nil
 }
 
 func devicesIn(report *C.cudaprobe_report) []Device {

@@ -38,7 +38,8 @@ func (*Recording) beginRange(string) func()           { return func() {} }
 func (*Recording) refusalToStop() error               { return nil }
 func (*Recording) stop() (*Profile, error)            { return nil, errPlatform }
 
-func compile(string, CompileOptions) (*Program, error)   { return nil, errPlatform }
+func compile(context.Context, string, CompileOptions) (*Program, error) { return nil, errPlatform }
+
 func (*Context) allocate(uint64) (*Memory, error)        { return nil, errPlatform }
 func (*Context) load([]byte) (*Module, error)            { return nil, errPlatform }
 func (*Memory) write(uint64, []byte) error               { return errPlatform }

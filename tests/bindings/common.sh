@@ -35,12 +35,15 @@ refuses() {
   [[ $output == *"$text"* ]] || fail "$output" "$* did not print: $text"
 }
 
-# check_examples LIST VECTOR_ADD. KEEP_EXAMPLES names a folder that gets a copy of each.
+# check_examples LIST VECTOR_ADD JIT DOCTOR. KEEP_EXAMPLES names a folder that gets a copy of each.
 check_examples() {
   "$top/tests/link/needs-only-libc" "$@"
   prints 'NVIDIA H100 80GB HBM3  capability 9.0' "$1"
   prints 'all 100000 sums are right' "$2"
   refuses 'the verdict is unusable' env FAKE_FAULT=kernel=wrong "$2"
+  prints 'all 100000 products are right' "$3"
+  prints 'using GPU-5a1c' "$4"
+  refuses 'env.device-order-invalid' env CUDA_DEVICE_ORDER=pci_bus_id "$4"
   [[ -z ${KEEP_EXAMPLES:-} ]] || cp "$@" "$KEEP_EXAMPLES"
 }
 

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"log"
 
@@ -30,7 +31,8 @@ func main() {
 	gpu, err := cudaprobe.OpenContext("")
 	check(err)
 	defer gpu.Close()
-	program, err := cudaprobe.Compile(source, cudaprobe.CompileOptions{Context: gpu, NameExpressions: []string{name}})
+	options := cudaprobe.CompileOptions{Context: gpu, NameExpressions: []string{name}}
+	program, err := cudaprobe.Compile(context.Background(), source, options)
 	check(err)
 	fmt.Println("compiled for", program.Architecture, "by", program.NVRTC[0].Path)
 
@@ -48,11 +50,13 @@ func main() {
 	for i := range values {
 		values[i] = float32(i)
 	}
-	check(memory.Write(0, cudaprobe.Bytes(values)))
+	_, err = memory.WriteAt(cudaprobe.Bytes(values), 0)
+	check(err)
 	shape := cudaprobe.LaunchOptions{Grid: [3]uint32{(count + 255) / 256}, Block: [3]uint32{256}}
 	elapsed, err := kernel.Time(shape, memory, float32(3), uint32(count))
 	check(err)
-	check(memory.Read(0, cudaprobe.Bytes(values)))
+	_, err = memory.ReadAt(cudaprobe.Bytes(values), 0)
+	check(err)
 	for i, value := range values {
 		if value != 3*float32(i) {
 			log.Fatalf("element %d is %v", i, value)

@@ -23,7 +23,7 @@ func run() error {
 		return err
 	}
 	fmt.Print(report)
-	if !report.Verdict.Computes() {
+	if !report.Verdict.IsUsable() {
 		return fmt.Errorf("the verdict is %v", report.Verdict)
 	}
 
