@@ -19,6 +19,13 @@ namespace {
 constexpr int kInvalidOption = 5;
 constexpr int kBuiltinOperationFailure = 7;
 
+// What the assembler says of a source that is only this kernel's name.
+constexpr char kResourceLines[] =
+    "ptxas info    : Compiling entry function 'vector_add_singles' for 'sm_90'\n"
+    "ptxas info    : Function properties for vector_add_singles\n"
+    "ptxas         .     16 bytes stack frame, 8 bytes spill stores, 4 bytes spill loads\n"
+    "ptxas info    : Used 12 registers, used 0 barriers, 64 bytes smem\n";
+
 struct Program {
   std::string source;
   std::string log = {};
@@ -111,6 +118,9 @@ int nvrtcCompileProgram(Program* program, int count, const char* const* options)
   if (dlopen(builtins.c_str(), RTLD_NOW) == nullptr) return kBuiltinOperationFailure;
   for (const std::string option : std::vector(options, options + count)) {
     if (option == "--no-cache" && version[0] * 100 + version[1] < 1209) return kInvalidOption;
+    if (option == "--ptxas-options=-v" && program->source == "vector_add_singles") {
+      program->log = kResourceLines;
+    }
     if (!option.starts_with("--gpu-architecture=")) continue;
     const int architecture = std::stoi(option.substr(option.find('_') + 1));
     program->image = option.find("=sm_") != std::string::npos
