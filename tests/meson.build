@@ -31,6 +31,7 @@ test_depends = [fake_libraries, fake_runtime_worker, cli, worker]
 on_fakes = {'env': {'LD_LIBRARY_PATH': fake_library_dir}, 'depends': test_depends, 'timeout': 300}
 on_gpu = {'suite': 'gpu', 'is_parallel': false, 'depends': test_depends, 'timeout': 300}
 
+subdir('compatibility')
 subdir('core')
 subdir('doctor')
 subdir('gpu')
