@@ -22,15 +22,24 @@ size_t Arena::size_bytes() const {
   return total;
 }
 
+void Arena::mark_failed(int code) {
+  if (failure_ == 0 && (code == ENOMEM || code == EMFILE || code == ENFILE)) failure_ = code;
+}
+
+Status Arena::status() const {
+  if (failure_ == 0) return {};
+  return failure_ == ENOMEM ? out_of_memory() : system_error(failure_, {"cannot open a file"});
+}
+
 void* Arena::allocate(size_t count, size_t item_size) {
-  if (count > kMaxBytes / item_size) failed_ = true;
-  if (failed_) return nullptr;
+  if (count > kMaxBytes / item_size) mark_failed();
+  if (failure_ != 0) return nullptr;
   const size_t bytes = (count * item_size + kAlignment - 1) / kAlignment * kAlignment;
   if (newest_ == nullptr || newest_->capacity - newest_->used < bytes) {
     const size_t capacity = std::max(bytes, kBlockBytes);
     void* memory = malloc(sizeof(Block) + capacity);
     if (memory == nullptr) {
-      failed_ = true;
+      mark_failed();
       return nullptr;
     }
     newest_ = new (memory) Block{newest_, capacity, 0};

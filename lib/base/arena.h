@@ -1,6 +1,7 @@
 // Memory for everything that one call builds, freed together.
 #pragma once
 
+#include <cerrno>
 #include <cstddef>
 #include <new>
 #include <span>
@@ -43,8 +44,11 @@ class Arena {
   // What it has taken from the heap.
   size_t size_bytes() const;
 
-  void mark_failed() { failed_ = true; }
-  Status status() const { return failed_ ? Status(out_of_memory()) : Status(); }
+  // A lack of descriptors is remembered in the same way: a file that could not be opened for that
+  // reason must not pass for one that is absent. Any other errno is ignored.
+  void mark_failed(int code = ENOMEM);
+  int failure() const { return failure_; }
+  Status status() const;
 
  private:
   struct alignas(std::max_align_t) Block {
@@ -56,11 +60,11 @@ class Arena {
   void* allocate(size_t count, size_t item_size);
   void swap(Arena& other) {
     std::swap(newest_, other.newest_);
-    std::swap(failed_, other.failed_);
+    std::swap(failure_, other.failure_);
   }
 
   Block* newest_ = nullptr;
-  bool failed_ = false;
+  int failure_ = 0;
 };
 
 }  // namespace cudaprobe

@@ -14,9 +14,15 @@
 
 namespace cudaprobe {
 
+Result<Descriptor> open_file(Arena& arena, std::string_view path, int flags) {
+  Descriptor file(open(arena.c_string(path), flags | O_CLOEXEC | O_NOCTTY));
+  if (file.is_open()) return file;
+  arena.mark_failed(errno);
+  return system_error(errno, {"cannot open ", path});
+}
+
 Result<std::string_view> read_file(Arena& arena, std::string_view path, size_t limit_bytes) {
-  const Descriptor file(open(arena.c_string(path), O_RDONLY | O_CLOEXEC | O_NOCTTY));
-  if (!file.is_open()) return system_error(errno, {"cannot open ", path});
+  TRY_LET(file, open_file(arena, path, O_RDONLY));
   Text content;
   std::array<char, 4096> chunk{};
   for (size_t total = 0; total <= limit_bytes;) {
@@ -32,7 +38,7 @@ Result<std::string_view> read_file(Arena& arena, std::string_view path, size_t l
 Result<List<std::string_view>> list_folder(Arena& arena, std::string_view path) {
   DIR* folder = opendir(arena.c_string(path));
   if (folder == nullptr) {
-    if (errno == ENOMEM) arena.mark_failed();
+    arena.mark_failed(errno);
     return system_error(errno, {"cannot open ", path});
   }
   List<std::string_view> names;

@@ -35,6 +35,9 @@ class Descriptor {
   int number_ = -1;
 };
 
+// Adds O_CLOEXEC and O_NOCTTY. If descriptors have run out, the arena fails too.
+Result<Descriptor> open_file(Arena& arena, std::string_view path, int flags);
+
 constexpr size_t kDefaultFileLimitBytes = size_t{1} << 20;
 
 // Reads to the end, whatever size the file claims, as /proc needs. EFBIG past the limit.

@@ -10,9 +10,7 @@ class ScratchArena : public Arena {
   explicit ScratchArena(Arena& parent) : parent_(parent) {}
   ScratchArena(const ScratchArena&) = delete;
   ScratchArena& operator=(const ScratchArena&) = delete;
-  ~ScratchArena() {
-    if (!status()) parent_.mark_failed();
-  }
+  ~ScratchArena() { parent_.mark_failed(failure()); }
 
  private:
   Arena& parent_;

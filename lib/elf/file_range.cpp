@@ -69,8 +69,7 @@ Result<RegularFile> open_regular_file(Arena& arena, std::string_view path) {
   TRY_LET(status, file_status(arena, path));
   if (!S_ISREG(status.st_mode)) return invalid_argument({path, " is not a regular file"});
   // O_NONBLOCK, in case a pipe has taken the name since.
-  Descriptor file(open(arena.c_string(path), O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
-  if (!file.is_open()) return system_error(errno, {"cannot open ", path});
+  TRY_LET(file, open_file(arena, path, O_RDONLY | O_NONBLOCK));
   const FileRange bytes(file.get(), static_cast<uint64_t>(status.st_size));
   return RegularFile{std::move(file), file_id(status), bytes};
 }

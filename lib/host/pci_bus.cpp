@@ -47,11 +47,11 @@ PciBus read_pci_bus(const SystemFiles& files) {
 bool is_off_the_bus(const SystemFiles& files, std::string_view pci_address) {
   // A laptop's GPU does not answer while it sleeps, and asking would wake it.
   if (files.text({kDevices, pci_address, "/power/runtime_status"}) == "suspended") return false;
-  const Descriptor config(
-      open(files.locate({kDevices, pci_address, "/config"}), O_RDONLY | O_CLOEXEC));
+  const auto config =
+      open_file(files.arena, files.locate({kDevices, pci_address, "/config"}), O_RDONLY);
   // More than the ids, which read as all ones on any healthy virtual function.
   std::array<unsigned char, 16> header{};
-  return config.is_open() && read(config.get(), header.data(), header.size()) > 0 &&
+  return config && read(config->get(), header.data(), header.size()) > 0 &&
          std::all_of(header.begin(), header.end(), [](unsigned char byte) { return byte == 0xff; });
 }
 

@@ -87,6 +87,7 @@ List<std::string_view> find_sandbox_denials(Arena& arena) {
   List<std::string_view> denials;
   const auto attempt = [&](int result, std::string_view what) {
     const Descriptor opened(result);
+    if (!opened.is_open()) arena.mark_failed(errno);
     if (!opened.is_open() && (errno == EACCES || errno == EPERM || errno == EROFS)) {
       denials.push(arena, arena.copy(system_error(errno, {what}).message));
     }

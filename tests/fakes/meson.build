@@ -1,10 +1,14 @@
 # Fake NVIDIA libraries. current/ and old/ link the same code and export different parts of it.
+# The fault sweeps run them thousands of times.
+fake_options = ['optimization=2']
+
 fake_common = static_library(
   'fake-common',
   'faults.cpp',
   'fixture.cpp',
   include_directories: includes,
   pic: true,
+  override_options: fake_options,
 )
 
 fake_sources = {
@@ -34,7 +38,14 @@ fake_sources = {
 
 fake_code = {}
 foreach name, sources : fake_sources
-  fake_code += {name: static_library('fake-' + name, sources, include_directories: includes, pic: true)}
+  code = static_library(
+    'fake-' + name,
+    sources,
+    include_directories: includes,
+    pic: true,
+    override_options: fake_options,
+  )
+  fake_code += {name: code}
 endforeach
 
 # A private C++ runtime, so that loading a fake brings none into a C host.
