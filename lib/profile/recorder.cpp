@@ -67,7 +67,8 @@ Status Recorder::start(const RecorderOptions& options) {
   // First, so that another tool's settings are left alone.
   TRY(subscribe(options.on_callback == nullptr ? ignore_callback : options.on_callback));
   ignore(cupti_.cuptiGetThreadIdType(&previous_thread_ids_));
-  ignore(cupti_.cuptiSetThreadIdType(kCuptiSystemThreadIds));
+  // The system's id costs a system call for each API call, and PyTorch makes seven for a launch.
+  if (options.thread_ids) ignore(cupti_.cuptiSetThreadIdType(kCuptiSystemThreadIds));
   TRY(cupti_.cuptiActivityRegisterCallbacks(lend_buffer, take_buffer));
   TRY(flusher_.start(flush, this));
   // Registered after CUPTI's own exit handlers, so it runs before them.

@@ -15,6 +15,7 @@ namespace cudaprobe {
 struct RecorderOptions {
   bool runtime_calls = false;
   bool driver_calls = false;
+  bool thread_ids = false;              // without it, an API call's `thread` means nothing
   CuptiCallback on_callback = nullptr;  // for those that enable_callback turns on
 };
 

@@ -63,6 +63,12 @@ TEST_CASE_FIXTURE(AnyGpu, "--profile-api-trace chooses the calls, and an empty t
   CHECK(notes("none") == "");
 }
 
+TEST_CASE_FIXTURE(AnyGpu, "a trace names a call's thread as the system does") {
+  Profiled run(Strings{"--print-api-trace"} + brief());
+  const Json& launch = run.process()["activities"].find("name", "cuLaunchKernel");
+  CHECK(launch["thread_id"].integer() == run.process()["pid"].integer());
+}
+
 TEST_CASE_FIXTURE(AnyGpu, "what it cannot do is refused before the program runs") {
   const std::string ran = fake->scratch() / "ran";
   const std::pair<Strings, std::string> refusals[] = {

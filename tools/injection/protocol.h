@@ -21,6 +21,7 @@ struct Settings {
   pid_t launcher = 0;
   bool runtime_calls = true;
   bool driver_calls = true;
+  bool thread_ids = true;
   bool unified_memory = true;
   bool from_start = true;
   bool child_processes = false;
@@ -30,15 +31,16 @@ struct Settings {
 inline std::string_view encode(Arena& arena, const Settings& settings) {
   const auto flag = [](bool value) { return value ? "1," : "0,"; };
   return arena.concat({settings.launcher, ',', flag(settings.runtime_calls),
-                       flag(settings.driver_calls), flag(settings.unified_memory),
-                       flag(settings.from_start), flag(settings.child_processes), settings.socket});
+                       flag(settings.driver_calls), flag(settings.thread_ids),
+                       flag(settings.unified_memory), flag(settings.from_start),
+                       flag(settings.child_processes), settings.socket});
 }
 
 inline std::optional<Settings> decode_settings(std::string_view text) {
   const std::optional<pid_t> launcher = parse_integer<pid_t>(next_field(text, ','));
   if (!launcher) return std::nullopt;
   const auto flag = [&] { return next_field(text, ',') == "1"; };
-  return Settings{*launcher, flag(), flag(), flag(), flag(), flag(), text};
+  return Settings{*launcher, flag(), flag(), flag(), flag(), flag(), flag(), text};
 }
 
 }  // namespace cudaprobe

@@ -106,10 +106,12 @@ Result<int> run(const Launch& launch) {
   if (!launch.timeline.empty() && launch.timeline == launch.log_file) {
     return invalid_argument({"the report and the timeline cannot both go to ", launch.timeline});
   }
-  Collector collector({launch.has_traces() || !launch.timeline.empty(), launch.demangle});
+  const bool shows_each_record = launch.has_traces() || !launch.timeline.empty();
+  Collector collector({shows_each_record, launch.demangle});
   TRY_LET(socket, collector.listen());
   Settings settings = launch.settings;
   settings.launcher = getpid();
+  settings.thread_ids = shows_each_record;
   settings.socket = socket;
   List<std::string_view> notes;
   const Result<Descriptor> library = offer_injection(arena, settings, notes);

@@ -33,7 +33,7 @@ struct State {
   std::map<std::pair<int, const void*>, Stream> streams;
   CuptiCallback callback = nullptr;
   std::set<std::pair<CuptiDomain, uint32_t>> callbacks;
-  uint32_t thread_id_type = 0;
+  std::atomic<uint32_t> thread_id_type = 0;
 };
 
 State& state() {
@@ -50,6 +50,11 @@ uint32_t function_id(const std::string& name) {
   std::deque<std::string>& known = state().functions;
   if (std::ranges::find(known, name) == known.end()) known.push_back(name);
   return std::ranges::find(known, name) - known.begin();
+}
+
+uint32_t thread_id() {
+  const bool is_systems = state().thread_id_type == kCuptiSystemThreadIds;
+  return static_cast<uint32_t>(is_systems ? syscall(SYS_gettid) : pthread_self());
 }
 
 void call_back(CuptiDomain domain, uint32_t id, const void* data) {
@@ -93,7 +98,7 @@ void on_call_ends(const char* function) {
                       .function = function_id(function),
                       .start = call_start,
                       .end = timestamp(),
-                      .thread = static_cast<uint32_t>(syscall(SYS_gettid)),
+                      .thread = thread_id(),
                       .correlation = correlation});
   const CuptiCallSite site{kCuptiCallExit, function};
   call_back(CuptiDomain::kDriver, function_id(function), &site);
