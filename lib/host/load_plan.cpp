@@ -108,6 +108,10 @@ class Planner {
   Status add_needs_of(size_t asker) {
     ScratchArena scratch(arena_);
     const SearchPath path = search_path_of(scratch, asker);
+    if (path.folders.size() > kMaxSearchFolders && !loaded_[asker].linkage().needed.empty()) {
+      return invalid_argument({loaded_[asker].path, " has more than ", kMaxSearchFolders,
+                               " folders to search, in its RPATH and LD_LIBRARY_PATH"});
+    }
     for (const std::string_view name : loaded_[asker].linkage().needed) {
       if (is_known(name)) continue;
       if (plan_.libraries.size() >= kMaxLoadedLibraries) {

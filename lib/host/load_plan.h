@@ -8,6 +8,7 @@
 namespace cudaprobe {
 
 constexpr size_t kMaxLoadedLibraries = 2048;
+constexpr size_t kMaxSearchFolders = 2048;  // for one of them
 
 struct LoadSettings {
   std::string_view root;

@@ -154,7 +154,6 @@ SearchPath Loader::search_path(Arena& arena, std::span<const Requester> chain,
     if (list.empty()) return;
     const bool is_variable = found_by == FoundBy::kLibraryPath;
     for (size_t end = 0; end != std::string_view::npos; list = drop(list, end + 1)) {
-      if (path.folders.size() == kMaxSearchFolders) return;
       end = list.find_first_of(is_variable ? ":;" : ":");
       const std::string_view folder = expand(arena, take(list, end), object_path);
       path.folders.push(arena, {folder, found_by, is_variable ? "" : object_path});

@@ -53,9 +53,6 @@ struct SearchPath {
   std::string_view asker;  // the object's path
 };
 
-// The loader has no limit, but real programs stay far below this one. The rest are not searched.
-constexpr size_t kMaxSearchFolders = 2048;
-
 // Without resolving links, as the loader would not.
 std::string_view absolute_path(Arena& arena, std::string_view path);
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 
+#include "lib/base/sorted.h"
 #include "lib/base/strings.h"
 #include "lib/model/device.h"
 
@@ -10,25 +12,22 @@ namespace cudaprobe {
 namespace {
 
 constexpr size_t kUuidPrefixSize = 4;  // "GPU-" or "MIG-"
-// No machine comes near it, and it keeps the search for duplicates quick.
-constexpr size_t kMostEntriesRead = 128;
 
 bool looks_like_uuid(std::string_view text) {
   return (starts_with(text, "GPU-") || starts_with(text, "MIG-")) && text.size() > kUuidPrefixSize;
 }
 
-// Like strtol, cut to 32 bits: spaces, a sign, digits, and anything after them.
-MaskEntry read_number(std::string_view text, const std::optional<MaskTargets>& targets) {
-  std::string_view rest = trim(text);
-  const bool negative = starts_with(rest, "-");
-  if (negative || starts_with(rest, "+")) rest.remove_prefix(1);
-  const std::string_view digits = leading_digits(rest);
-  if (digits.empty()) return {text, Reading::kMalformed};
-  const auto number = static_cast<int32_t>(parse_integer<uint64_t>(digits).value_or(UINT64_MAX));
-  if (number < 0 || (negative && number != 0)) return {text, Reading::kNoSuchGpu};
+// As strtol, cut to 32 bits: spaces, a sign, digits, and anything after them.
+MaskEntry read_number(Arena& arena, std::string_view text,
+                      const std::optional<MaskTargets>& targets) {
+  const char* start = arena.c_string(trim(text));
+  char* tail = nullptr;
+  const auto number = static_cast<int32_t>(strtol(start, &tail, 10));
+  if (tail == start) return {text, Reading::kMalformed};
+  if (number < 0) return {text, Reading::kNoSuchGpu};
   const auto gpu = static_cast<size_t>(number);
   if (targets && gpu >= targets->gpu_count) return {text, Reading::kNoSuchGpu};
-  return {text, Reading::kSelects, gpu, drop(rest, digits.size())};
+  return {text, Reading::kSelects, gpu, tail};
 }
 
 // Hyphens do not count, nor does what follows a whole UUID.
@@ -69,9 +68,32 @@ MaskEntry read_uuid(std::string_view text, const std::optional<MaskTargets>& tar
   return entry;
 }
 
-bool selects_the_same(const MaskEntry& left, const MaskEntry& right) {
-  return left.gpu ? left.gpu == right.gpu : left.text == right.text;
-}
+// Reads each entry as if it followed those that have selected a GPU so far.
+class EntryReader {
+ public:
+  EntryReader(Arena& arena, const std::optional<MaskTargets>& targets)
+      : arena_(arena), targets_(targets) {}
+
+  MaskEntry read(std::string_view text) {
+    const bool is_uuid = looks_like_uuid(text);
+    MaskEntry entry = is_uuid ? read_uuid(text, targets_) : read_number(arena_, text, targets_);
+    if (entry.reading != Reading::kMalformed && by_uuid_.value_or(is_uuid) != is_uuid) {
+      return {text, Reading::kOtherKind};
+    }
+    if (entry.reading != Reading::kSelects) return entry;
+    by_uuid_ = is_uuid;
+    // No text of a UUID is a number.
+    const std::string_view identity = entry.gpu ? arena_.concat({*entry.gpu}) : text;
+    if (!insert_sorted(arena_, selected_, identity)) entry.reading = Reading::kDuplicate;
+    return entry;
+  }
+
+ private:
+  Arena& arena_;
+  const std::optional<MaskTargets>& targets_;
+  std::optional<bool> by_uuid_;
+  List<std::string_view> selected_;  // sorted
+};
 
 std::string_view repaired_entry(Arena& arena, std::string_view word) {
   for (const std::string_view noise : {"device=", "cuda:", "gpu:"}) {
@@ -104,22 +126,11 @@ size_t Mask::visible_count() const {
 
 Mask read_mask(Arena& arena, std::string_view value, const std::optional<MaskTargets>& targets) {
   Mask mask;
-  const bool by_uuid = looks_like_uuid(value);
+  EntryReader reader(arena, targets);
   bool ended = false;
   for (const std::string_view text : split(arena, value, ',')) {
-    if (mask.entries.size() == kMostEntriesRead) break;
-    MaskEntry entry{text};
-    if (!ended) {
-      entry = looks_like_uuid(text) ? read_uuid(text, targets) : read_number(text, targets);
-      if (entry.reading != Reading::kMalformed && looks_like_uuid(text) != by_uuid) {
-        entry = {text, Reading::kOtherKind};
-      }
-      const auto same = [&](const MaskEntry& earlier) { return selects_the_same(earlier, entry); };
-      if (entry.reading == Reading::kSelects && mask.entries.find(same) != nullptr) {
-        entry.reading = Reading::kDuplicate;
-      }
-      ended = entry.reading != Reading::kSelects;
-    }
+    const MaskEntry entry = ended ? MaskEntry{text} : reader.read(text);
+    ended = entry.reading != Reading::kSelects;
     mask.entries.push(arena, entry);
   }
   return mask;
@@ -129,17 +140,15 @@ std::optional<std::string_view> repaired_mask(Arena& arena, std::string_view val
                                               const std::optional<MaskTargets>& targets) {
   constexpr std::string_view kBetweenEntries = ",; \t\r\n\"'[]()";
   List<std::string_view> words;
-  for (size_t count = 0; count < kMostEntriesRead; ++count) {
+  EntryReader reader(arena, targets);
+  while (true) {
     value = drop(value, value.find_first_not_of(kBetweenEntries));
     const std::string_view word = take(value, value.find_first_of(kBetweenEntries));
     if (word.empty()) break;
     value.remove_prefix(word.size());
     // Keeps an entry only if the list is still good with it.
     const std::string_view entry = repaired_entry(arena, word);
-    const std::string_view longer =
-        words.empty() ? entry : arena.concat({join(arena, words, ","), ',', entry});
-    const Mask mask = read_mask(arena, longer, targets);
-    if (mask.end_of_list() == nullptr) words.push(arena, entry);
+    if (reader.read(entry).reading == Reading::kSelects) words.push(arena, entry);
   }
   if (words.empty()) return std::nullopt;
   return join(arena, words, ",");

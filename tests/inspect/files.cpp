@@ -172,14 +172,11 @@ TEST_CASE("input past a limit is refused") {
   CHECK_CONTAINS(refusal_of({shop / "deep"}), "more than 64 deep");
   CHECK(inspect({shop / "deep/d"}).status == 3);
 
-  Strings images;
-  for (int number = 100; number <= 356; ++number) images.push_back("sm_" + std::to_string(number));
-  CHECK_CONTAINS(inspect({shop.file("kinds", fatbin(images))}).finding("binary.unreadable"),
-                 "limit of 256");
   const std::string padded = shop.file("padded", fatbin({"sm_90"}));
   REQUIRE(truncate(padded.c_str(), off_t{1} << 40) == 0);
   CHECK_CONTAINS(inspect({padded}).finding("binary.unreadable"), "limit of 1000000");
-  const Inspected late = inspect({padded, shop / "kinds", "--timeout", "0.001"});
+  const Inspected late =
+      inspect({padded, shop.file("later", fatbin({"sm_80"})), "--timeout", "0.001"});
   CHECK_CONTAINS(late.finding("binary.not-read"), "deadline");
 }
 

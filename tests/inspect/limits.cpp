@@ -80,6 +80,14 @@ TEST_CASE("the limits on an ELF file's tables") {
   check_limit(262144, "bytes", [&](size_t count) {  // the count takes in the final zero
     return shop.file("f", with_names(model, DT_RPATH, {std::string(count - 1, 'x')}));
   });
+  check_limit(4096, "dynamic entries", [&](size_t count) {  // one of them is the table of names
+    return shop.file("f", with_names(model, DT_SONAME, Strings(count - 1, "f")));
+  });
+  check_limit(1048576, "bytes in all", [&](size_t count) {
+    const Strings names =
+        Strings(8, std::string(131072, 'x')) + Strings{std::string(count - 1048576, 'x')};
+    return shop.file("f", with_names(model, DT_SONAME, names));
+  });
 }
 
 TEST_CASE("the limits on symbols and their versions") {
@@ -104,6 +112,15 @@ TEST_CASE("the limits on an archive's members and on combinations of images") {
     for (size_t i = 0; i < count; ++i) bytes += member;
     return shop.file("f.a", bytes);
   });
+  check_limit(256, "kinds", [&](size_t count) {
+    Strings images;
+    for (size_t i = 0; i < count; ++i) images.push_back("sm_" + std::to_string(100 + i));
+    return shop.file("f", fatbin(images));
+  });
+  check_limit(1000000, "pieces", [&](size_t count) {
+    // After a container and its image, each four bytes of padding count, but for the last twelve.
+    return shop.file("f", fatbin({"sm_90"}) + std::string(4 * (count - 2) + 12, '\0'));
+  });
   check_limit(1024, "combinations", [&](size_t count) {
     std::string bytes;
     for (size_t i = 0; i < count; ++i) {
@@ -116,7 +133,7 @@ TEST_CASE("the limits on an archive's members and on combinations of images") {
 TEST_CASE("the limits on a request") {
   const Workshop shop;
   const auto status_and_error = [](const Strings& arguments) {
-    const Output output = run(Strings{cli_path(), "inspect"} + arguments);
+    const Output output = run(Strings{cli_path(), "inspect", "--timeout", "280"} + arguments);
     return std::to_string(output.status) + " " + output.err;
   };
   Strings gpus = {shop.file("k", fatbin({"compute_75"}))};
@@ -134,6 +151,26 @@ TEST_CASE("the limits on a request") {
   CHECK(bringing_in(2048) == "1 ");
   CHECK_CONTAINS(bringing_in(2049), "more than 2048 libraries");
 
-  for (const std::string& name : numbered("many/", 20001)) shop.file(name, "!<arch>\n");
+  const auto searching = [&](size_t count) {
+    const std::string folders = "LD_LIBRARY_PATH=/absent" + std::string(count - 1, ':');
+    return run({cli_path(), "inspect", shop.file("f", with_names(model, DT_NEEDED, {"libc.so.6"}))},
+               {folders})
+        .err;
+  };
+  CHECK(searching(2048) == "");
+  CHECK_CONTAINS(searching(2049), "more than 2048 folders");
+
+  CHECK_LACKS(status_and_error(Strings(20000, shop.path() + "/model.so")), "20000");
+  CHECK_CONTAINS(status_and_error(Strings(20001, "f")), "more than 20000 paths");
+  for (const std::string& name : numbered("many/", 20000)) shop.file(name, "!<arch>\n");
+  CHECK_LACKS(status_and_error({shop / "many"}), "limit");
+  shop.file("many/more", "!<arch>\n");
   CHECK_CONTAINS(status_and_error({shop / "many"}), "limit of 20000 binaries");
+
+  // Each of these adds a quarter of a mebibyte to the results.
+  const std::string wordy = with_names(model, DT_SONAME, {std::string(262000, 'x')});
+  for (const std::string& name : numbered("wordy/", 110)) shop.file(name, wordy);
+  CHECK_LACKS(status_and_error({shop / "wordy"}), "limit");
+  for (const std::string& name : numbered("wordy/more", 19)) shop.file(name, wordy);
+  CHECK_CONTAINS(status_and_error({shop / "wordy"}), "32 MiB of results");
 }
