@@ -81,7 +81,7 @@ std::optional<std::string_view> normal_pci_address(Arena& arena, std::string_vie
   const auto bus = parse_integer<uint8_t>(next_field(text, ':'), 16);
   const auto slot = parse_integer<uint8_t>(next_field(text, '.'), 16);
   const auto function = parse_integer<uint8_t>(has_function ? text : "0", 8);
-  if (!domain || !bus || !slot || !function) return std::nullopt;
+  if (!domain || !bus || !slot || !function || *function > 7) return std::nullopt;
   return arena.concat({ZeroPadded{*domain, 4, 16}, ':', ZeroPadded{*bus, 2, 16}, ':',
                        ZeroPadded{*slot, 2, 16}, '.', *function});
 }

@@ -11,6 +11,7 @@ lib_sources += files(
   'list.cpp',
   'machine_survey.cpp',
   'performer.cpp',
+  'plausible.cpp',
   'probe.cpp',
   'process.cpp',
   'survey.cpp',

@@ -8,6 +8,7 @@
 
 #include "lib/base/strings.h"
 #include "lib/probe/channel.h"
+#include "lib/probe/plausible.h"
 
 namespace cudaprobe {
 namespace {
@@ -88,9 +89,8 @@ Status Worker::receive() {
   std::optional<int> wait_status;
   if (message->kind == MessageKind::kAnswer) answer = decode<Answer>(arena_, message->payload);
   if (message->kind == MessageKind::kExit) wait_status = decode<int>(arena_, message->payload);
-  // Later code indexes by what a check names, so a garbled one counts as a crash.
-  if (answer && answer->check.stage == current_step().stage &&
-      answer->check.device == current_step().device) {
+  // A garbled answer counts as a crash.
+  if (answer && is_plausible_answer(current_step(), *answer)) {
     accept(*answer);
   } else {
     // The socket closes when the supervisor dies. It runs no driver code, so it was killed, and

@@ -33,10 +33,15 @@ std::optional<Activity> Profile::add(const Record& record, std::string_view name
     add_news(record, name);
     return std::nullopt;
   }
+  // The program can write into its launcher's socket.
+  if (record.start_ns < 0 || record.end_ns < record.start_ns) {
+    untimed_ += 1;
+    return std::nullopt;
+  }
   Row* row = row_for(record.kind, name);
   if (row == nullptr) return std::nullopt;
   row->calls += 1;
-  row->total_ns += record.duration_ns();
+  row->total_ns += std::min(record.duration_ns(), INT64_MAX - row->total_ns);
   row->min_ns = std::min(row->min_ns, record.duration_ns());
   row->max_ns = std::max(row->max_ns, record.duration_ns());
   row->bytes += record.amount;
@@ -53,7 +58,7 @@ std::optional<Activity> Profile::add(const Record& record, std::string_view name
 void Profile::add_news(const Record& record, std::string_view name) {
   switch (record.kind) {
     case RecordKind::kBegan:
-      began_ns_ = record.start_ns;
+      began_ns_ = std::max<int64_t>(record.start_ns, 0);
       process_ = record.thread;
       command_ = arena_.copy(name);
       break;
