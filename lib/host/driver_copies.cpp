@@ -6,6 +6,7 @@
 #include <climits>
 
 #include "lib/base/files.h"
+#include "lib/base/sorted.h"
 #include "lib/base/strings.h"
 #include "lib/elf/driver_stub.h"
 #include "lib/host/libraries.h"
@@ -106,6 +107,36 @@ void read_content(Arena& arena, DriverCopy& copy) {
   copy.module_branches = module_branches(arena, *elf);
 }
 
+// The entries of LD_LIBRARY_PATH or LD_PRELOAD, by the file that each leads to.
+class Leads {
+ public:
+  Leads(Arena& arena, const Environment& environment, std::string_view variable,
+        std::string_view soname) {
+    for (const std::string_view entry :
+         loader_entries(arena, variable, environment.value_of(variable))) {
+      const std::string_view path =
+          variable == kLdPreload ? entry : arena.concat({entry.empty() ? "." : entry, '/', soname});
+      if (const auto real = real_path(arena, path)) insert_sorted(arena, leads_, {*real, entry});
+    }
+  }
+
+  List<std::string_view> entries_for(Arena& arena, std::string_view file) const {
+    List<std::string_view> entries;
+    const Lead* lead = std::lower_bound(leads_.begin(), leads_.end(), Lead{file});
+    for (; lead != leads_.end() && lead->file == file; ++lead) entries.push(arena, lead->entry);
+    return entries;
+  }
+
+ private:
+  struct Lead {
+    std::string_view file;
+    std::string_view entry;
+    auto operator<=>(const Lead&) const = default;
+  };
+
+  List<Lead> leads_;  // sorted
+};
+
 class Collector {
  public:
   Collector(Arena& arena, std::string_view root, const Environment& environment,
@@ -113,8 +144,8 @@ class Collector {
       : arena_(arena),
         soname_(soname),
         in_system_path_(Loader(arena, root, kNativeTarget, "").candidates({}, soname)),
-        library_path_(loader_entries(arena, kLdLibraryPath, environment.value_of(kLdLibraryPath))),
-        preload_(loader_entries(arena, kLdPreload, environment.value_of(kLdPreload))) {}
+        library_path_(arena, environment, kLdLibraryPath, soname),
+        preload_(arena, environment, kLdPreload, soname) {}
 
   void add_candidate(const Candidate& candidate, bool is_chosen) {
     if (candidate.passed_over == PassedOver::kMissing) {  // the trace of a driver, not a copy of it
@@ -147,13 +178,8 @@ class Collector {
         file_status(arena_, arena_.concat({folder_name(copy.path), "/libc.so.6"})));
     // A mapped library works even if its file has been replaced or removed since.
     if (real || copy.found_by != FoundBy::kAlreadyLoaded) read_content(arena_, copy);
-    for (const std::string_view entry : library_path_) {
-      const std::string_view path = arena_.concat({entry.empty() ? "." : entry, '/', soname_});
-      if (leads_to(path, copy)) copy.library_path_entries.push(arena_, entry);
-    }
-    for (const std::string_view entry : preload_) {
-      if (leads_to(entry, copy)) copy.preload_entries.push(arena_, entry);
-    }
+    copy.library_path_entries = library_path_.entries_for(arena_, copy.real_path);
+    copy.preload_entries = preload_.entries_for(arena_, copy.real_path);
     for (const Candidate& candidate : in_system_path_) {
       copy.is_in_system_path |= leads_to(candidate.file.path, copy);
     }
@@ -168,8 +194,8 @@ class Collector {
   Arena& arena_;
   std::string_view soname_;
   List<Candidate> in_system_path_;
-  List<std::string_view> library_path_;
-  List<std::string_view> preload_;
+  Leads library_path_;
+  Leads preload_;
   DriverCopies copies_;
 };
 

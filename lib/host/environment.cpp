@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstdlib>
 
 #include "lib/base/files.h"
@@ -29,6 +30,7 @@ Fault write_fault(Arena& arena, std::string_view path) {
 
 // The driver makes the folders that are missing.
 Fault output_folder_fault(Arena& arena, std::string_view path) {
+  if (path.size() >= PATH_MAX) return PathFault::kNotWritable;
   while (folder_fault(arena, path) == PathFault::kMissing && path != folder_name(path)) {
     path = folder_name(path);
   }

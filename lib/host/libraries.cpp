@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "lib/base/files.h"
+#include "lib/base/scratch_arena.h"
 #include "lib/base/strings.h"
 
 namespace cudaprobe {
@@ -157,7 +158,9 @@ std::optional<std::string_view> startup_library_path(Arena& arena) {
   constexpr std::string_view kPrefix = "LD_LIBRARY_PATH=";
   std::optional<std::string_view> value;
   if (is_privileged()) return value;
-  Result<std::string_view> variables = read_file(arena, "/proc/self/environ", kMaxEnvironmentBytes);
+  ScratchArena scratch(arena);
+  Result<std::string_view> variables =
+      read_file(scratch, "/proc/self/environ", kMaxEnvironmentBytes);
   if (!variables) {
     const char* current = secure_getenv("LD_LIBRARY_PATH");
     if (current != nullptr) value = arena.copy(current);
@@ -165,7 +168,7 @@ std::optional<std::string_view> startup_library_path(Arena& arena) {
   }
   while (!variables->empty()) {  // of several, the loader takes the last
     const std::string_view variable = next_field(*variables, '\0');
-    if (starts_with(variable, kPrefix)) value = drop(variable, kPrefix.size());
+    if (starts_with(variable, kPrefix)) value = arena.copy(drop(variable, kPrefix.size()));
   }
   return value;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/base/sorted.h"
 #include "lib/base/strings.h"
 
 namespace cudaprobe {
@@ -18,11 +19,6 @@ std::optional<int64_t> number_before(std::string_view line, std::string_view uni
   if (position == std::string_view::npos) return std::nullopt;
   const std::string_view before = take(line, position);
   return parse_integer<int64_t>(drop(before, before.rfind(' ') + 1));
-}
-
-List<KernelUsage> sorted(List<KernelUsage> kernels) {
-  std::ranges::sort(kernels, {}, &KernelUsage::name);
-  return kernels;
 }
 
 }  // namespace
@@ -48,21 +44,22 @@ List<KernelUsage> kernels_in_log(Arena& arena, std::string_view log) {
       kernel.shared_bytes = number_before(line, " bytes smem").value_or(0);
     }
   }
-  return sorted(kernels);
+  std::ranges::sort(kernels, {}, &KernelUsage::name);
+  return kernels;
 }
 
 List<KernelUsage> kernels_in_ptx(Arena& arena, std::string_view ptx) {
-  List<KernelUsage> kernels;
+  List<std::string_view> names;
   while (!ptx.empty()) {
     const std::string_view line = next_field(ptx, '\n');
     auto rest = starts_with(line, ".") ? text_after(line, ".entry ") : std::nullopt;
     // A declaration ahead of the definition names the kernel a second time.
     const std::string_view name = rest ? trim(next_field(*rest, '(')) : "";
-    if (!name.empty() && std::ranges::count(kernels, name, &KernelUsage::name) == 0) {
-      kernels.push(arena, {.name = arena.copy(name)});
-    }
+    if (!name.empty()) insert_sorted(arena, names, name);
   }
-  return sorted(kernels);
+  List<KernelUsage> kernels;
+  for (const std::string_view name : names) kernels.push(arena, {.name = arena.copy(name)});
+  return kernels;
 }
 
 std::string_view without_resource_lines(Arena& arena, std::string_view log) {

@@ -1,6 +1,7 @@
 #include "lib/model/remedy.h"
 
 #include "lib/base/shell.h"
+#include "lib/base/sorted.h"
 #include "lib/base/strings.h"
 
 namespace cudaprobe {
@@ -8,11 +9,13 @@ namespace {
 
 using Value = std::optional<std::string_view>;
 
-Value with_entry_edited(Arena& arena, Value value, const Edit& edit) {
+// `dropped` is sorted.
+Value edited_list(Arena& arena, std::string_view name, Value value, Value first,
+                  const List<std::string_view>& dropped) {
   List<std::string_view> entries;
-  if (edit.kind == Edit::kPrependEntry) entries.push(arena, edit.value);
-  for (const std::string_view entry : loader_entries(arena, edit.name, value.value_or(""))) {
-    if (entry != edit.value) entries.push(arena, entry);
+  if (first) entries.push(arena, *first);
+  for (const std::string_view entry : loader_entries(arena, name, value.value_or(""))) {
+    if (entry != first && !sorted_contains(dropped, entry)) entries.push(arena, entry);
   }
   const std::string_view list = join(arena, entries, ":");
   return list.empty() ? Value() : list;
@@ -24,16 +27,18 @@ Value edited_value(Arena& arena, const Environment& environment, std::span<const
                    std::string_view name) {
   const Variable* variable = environment.find(name);
   Value value = variable == nullptr ? Value() : variable->value;
+  List<std::string_view> dropped;  // a run of them takes one pass over the list
   for (const Edit& edit : edits) {
     if (edit.name != name) continue;
     switch (edit.kind) {
+      case Edit::kDropEntry: insert_sorted(arena, dropped, edit.value); continue;
       case Edit::kSet: value = edit.value; break;
       case Edit::kUnset: value.reset(); break;
-      case Edit::kDropEntry:
-      case Edit::kPrependEntry: value = with_entry_edited(arena, value, edit); break;
+      case Edit::kPrependEntry: value = edited_list(arena, name, value, edit.value, dropped); break;
     }
+    dropped = {};
   }
-  return value;
+  return dropped.empty() ? value : edited_list(arena, name, value, std::nullopt, dropped);
 }
 
 List<std::string_view> edited_names(Arena& arena, std::span<const Edit> edits) {

@@ -145,8 +145,10 @@ const VariableSpec* find_near_miss(std::string_view name) {
   size_t nearest_distance = kLongestName;
   for (const VariableSpec& spec : kSpecs) {
     if (spec.role == kLegacy || spec.role == kConvention) continue;
+    const size_t slips = slips_allowed(spec.name);
+    if (name.size() > spec.name.size() + slips || spec.name.size() > name.size() + slips) continue;
     const size_t distance = edit_distance(name, spec.name);
-    if (distance <= slips_allowed(spec.name) && distance < nearest_distance) {
+    if (distance <= slips && distance < nearest_distance) {
       nearest = &spec;
       nearest_distance = distance;
     }

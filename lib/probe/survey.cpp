@@ -6,13 +6,12 @@
 namespace cudaprobe {
 namespace {
 
-// The described GPUs other than this one.
-List<size_t> peers_of(Arena& arena, const Report& report, size_t device) {
-  List<size_t> peers;
-  for (size_t other = 0; other < report.devices.size(); ++other) {
-    if (other != device && was_described(report, other)) peers.push(arena, other);
+List<size_t> all_but(Arena& arena, const List<size_t>& devices, size_t device) {
+  List<size_t> others;
+  for (const size_t other : devices) {
+    if (other != device) others.push(arena, other);
   }
-  return peers;
+  return others;
 }
 
 }  // namespace
@@ -55,19 +54,22 @@ bool was_described(const Report& report, size_t device) {
 
 Status survey_peers(Probe& probe, Worker* worker) {
   Report& report = probe.report;
-  List<Step> steps;
+  List<size_t> described;
   for (size_t device = 0; device < report.devices.size(); ++device) {
-    if (!was_described(report, device)) continue;
+    if (was_described(report, device)) described.push(probe.arena, device);
+  }
+  List<Step> steps;
+  for (const size_t device : described) {
     Step step{
         .stage = Stage::kPeerAccess, .device = device, .index = *report.devices[device].ordinal};
-    for (const size_t peer : peers_of(probe.arena, report, device)) {
+    for (const size_t peer : all_but(probe.arena, described, device)) {
       step.peer_ordinals.push(probe.arena, *report.devices[peer].ordinal);
     }
     if (!step.peer_ordinals.empty()) steps.push(probe.arena, step);
   }
   const auto preparation = cuda_start_steps(report.facts.libcuda->path);
   return probe.ask_in_turn(worker, preparation, steps, [&](const Step& step, Answer& answer) {
-    const List<size_t> peers = peers_of(probe.arena, report, *step.device);
+    const List<size_t> peers = all_but(probe.arena, described, *step.device);
     for (size_t i = 0; i < std::min(peers.size(), answer.peer_access.size()); ++i) {
       report.peers.push(probe.arena, {*step.device, peers[i], answer.peer_access[i]});
     }

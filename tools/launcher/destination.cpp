@@ -37,14 +37,15 @@ Result<std::string_view> expand_code(Arena& arena, std::string_view& rest, uint3
 
 Result<std::string_view> expand_path(Arena& arena, std::string_view pattern, uint32_t process) {
   if (pattern == "%1") return std::string_view("-");
-  std::string_view path = "";
-  if (pattern == "%2") return path;
+  if (pattern == "%2") return std::string_view("");
+  Text expanded;
   while (contains(pattern, "%")) {
     const std::string_view literal = next_field(pattern, '%');
     TRY_LET(value, expand_code(arena, pattern, process));
-    path = arena.concat({path, literal, value});
+    expanded.append({literal, value});
   }
-  path = arena.concat({path, pattern});
+  expanded.append({pattern});
+  const std::string_view path = expanded.copy_to(arena);
   TRY(arena.status());
   return path;
 }
