@@ -43,7 +43,7 @@ check_examples() {
   refuses 'the verdict is unusable' env FAKE_FAULT=kernel=wrong "$2"
   prints 'all 100000 products are right' "$3"
   prints 'using GPU-5a1c' "$4"
-  refuses 'env.device-order-invalid' env CUDA_DEVICE_ORDER=pci_bus_id "$4"
+  refuses 'GPU not usable' env FAKE_FAULT=kernel=wrong "$4"
   [[ -z ${KEEP_EXAMPLES:-} ]] || cp "$@" "$KEEP_EXAMPLES"
 }
 
