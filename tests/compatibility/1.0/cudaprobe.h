@@ -505,7 +505,9 @@ typedef struct cudaprobe_profile_options {
   int32_t api_calls; /* 1 also records calls of the CUDA runtime and driver */
   /* Gets each record soon after it is complete, in no fixed order, from any thread but never from
    * two at once, until the recording has stopped. The record lasts only for the call. It must not
-   * call CUDA or a cudaprobe_profile function. */
+   * call CUDA. From inside it, cudaprobe_profile_stop fails with CUDAPROBE_ERROR_INVALID_ARGUMENT,
+   * ranges are not recorded, and cudaprobe_profile_free ends these calls at once and the recording
+   * soon after. */
   void (*on_activity)(const cudaprobe_activity* activity, void* user_data);
   void* user_data; /* kept, as is `on_activity`, until the recording has stopped */
 } cudaprobe_profile_options;
