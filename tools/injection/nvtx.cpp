@@ -2,6 +2,7 @@
 // may open one long before it starts CUDA.
 #include "tools/injection/nvtx.h"
 
+#include <atomic>
 #include <bit>
 #include <cstdlib>
 #include <cstring>
@@ -135,14 +136,26 @@ int pop_in(Domain domain) {
   return level;
 }
 
-// NVTX never frees a registered string, and ranges may outlive their domain.
+// NVTX never frees a registered string, and ranges may outlive their domain. The list of them
+// keeps a leak checker in the program from failing it on our account.
+struct Kept {
+  const char* text = nullptr;
+  const Kept* earlier = nullptr;
+};
+constinit std::atomic<const Kept*> last_kept = nullptr;
+
 template <class Name>
 const char* keep(Name name, std::string_view suffix) {
   Text text;
   append_text(text, name);
   text.append({suffix});
-  const Result<char*> kept = text.release();
-  return kept ? *kept : nullptr;
+  Result<Owned<Kept>> made = make_owned<Kept>();
+  if (!made) return nullptr;
+  const Result<char*> released = text.release();
+  if (!released) return nullptr;
+  Kept* kept = made->release();
+  *kept = {*released, last_kept.exchange(kept)};
+  return kept->text;
 }
 
 class Module {
