@@ -3,12 +3,27 @@
 #include <algorithm>
 #include <cstdlib>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace cudaprobe {
 namespace {
 
 constexpr size_t kBlockBytes = size_t{32} << 10;
 constexpr size_t kMaxBytes = SIZE_MAX / 2;  // leaves room to round up
 constexpr size_t kAlignment = alignof(std::max_align_t);
+
+// AddressSanitizer takes a block for one allocation, unless it is told which parts are handed out.
+#ifdef __SANITIZE_ADDRESS__
+constexpr size_t kGuardBytes = kAlignment;
+constexpr auto mark_unused = __asan_poison_memory_region;
+constexpr auto mark_used = __asan_unpoison_memory_region;
+#else
+constexpr size_t kGuardBytes = 0;
+void mark_unused(const void* /*start*/, size_t /*bytes*/) {}
+void mark_used(const void* /*start*/, size_t /*bytes*/) {}
+#endif
 
 }  // namespace
 
@@ -34,7 +49,7 @@ Status Arena::status() const {
 void* Arena::allocate(size_t count, size_t item_size) {
   if (count > kMaxBytes / item_size) mark_failed();
   if (failure_ != 0) return nullptr;
-  const size_t bytes = (count * item_size + kAlignment - 1) / kAlignment * kAlignment;
+  const size_t bytes = (count * item_size + kAlignment - 1) / kAlignment * kAlignment + kGuardBytes;
   if (newest_ == nullptr || newest_->capacity - newest_->used < bytes) {
     const size_t capacity = std::max(bytes, kBlockBytes);
     void* memory = malloc(sizeof(Block) + capacity);
@@ -43,9 +58,11 @@ void* Arena::allocate(size_t count, size_t item_size) {
       return nullptr;
     }
     newest_ = new (memory) Block{newest_, capacity, 0};
+    mark_unused(newest_ + 1, capacity);
   }
   char* start = reinterpret_cast<char*>(newest_ + 1) + newest_->used;
   newest_->used += bytes;
+  mark_used(start, count * item_size);
   return start;
 }
 

@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "tests/doctor/patient.h"
+#include "tests/fakes/fixture.h"
 
 using namespace test;
 
@@ -104,6 +105,9 @@ TEST_CASE("libcuda.so may be another file than libcuda.so.1, or missing") {
 }
 
 TEST_CASE("a damaged libcuda is named, but only if the loader takes it") {
+  // The loader dies of SIGBUS in a library that is cut short, which is nothing to report.
+  const ScopedEnv plain_death(
+      {"ASAN_OPTIONS=" + fake::variable("ASAN_OPTIONS") + ":handle_sigbus=0"});
   const Patient patient;
   const std::string library = read_file(build_path("tests/fakes/current/libcuda.so.1"));
   for (const std::string& content :

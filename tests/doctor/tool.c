@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 int InitializeInjection(void) { /* NOLINT(readability-identifier-naming) */
-  if (getenv("TOOL_CRASHES") != NULL) raise(SIGSEGV);
+  if (getenv("TOOL_CRASHES") == NULL) return 1;
+  signal(SIGSEGV, SIG_DFL); /* or a sanitizer would report it */
+  raise(SIGSEGV);
   return 1;
 }

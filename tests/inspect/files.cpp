@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tests/inspect/workshop.h"
+#include "tests/support/build_config.h"
 
 using namespace test;
 
@@ -180,7 +181,8 @@ TEST_CASE("input past a limit is refused") {
   CHECK_CONTAINS(late.finding("binary.not-read"), "deadline");
 }
 
-TEST_CASE("memory does not grow with the file") {
+// A sanitizer cannot start under a limit on address space.
+TEST_CASE("memory does not grow with the file" * doctest::skip(SANITIZED)) {
   constexpr uint64_t kPayloadBytes = uint64_t{1} << 30;
   constexpr int kModules = 64;
   const Workshop shop;

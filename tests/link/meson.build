@@ -1,5 +1,5 @@
 # The promises about linking. An instrumented library needs its instrument's runtime, and makes none.
-if get_option('b_sanitize') != 'none' or get_option('b_coverage')
+if sanitized or get_option('b_coverage')
   subdir_done()
 endif
 

@@ -1,7 +1,8 @@
 # The doctor's rules about the machine and the calling process.
 host_args = []
 host_programs = []
-if host_machine.cpu_family() == 'x86_64' and meson.get_compiler('c').links(
+# These cases set the sanitizer's options themselves, so a sanitized build leaves them out.
+if not sanitized and host_machine.cpu_family() == 'x86_64' and meson.get_compiler('c').links(
   'int main(void) { return 0; }',
   args: '-fsanitize=address',
   name: 'AddressSanitizer',

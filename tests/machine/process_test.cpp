@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "tests/machine/said.h"
+#include "tests/support/build_config.h"
 #include "tests/support/driver.h"
 #include "tests/support/report.h"
 
@@ -28,7 +29,8 @@ Said own_doctor(const Machine& machine, int32_t in_process = 0) {
 
 }  // namespace
 
-TEST_CASE("a limit on address space") {
+// A sanitizer needs terabytes of address space.
+TEST_CASE("a limit on address space" * doctest::skip(SANITIZED)) {
   const std::string limit = "--as=4294967296";
   const Machine machine("h100");
   CHECK(limited(machine, limit).faults == kNoFaults);
@@ -43,7 +45,9 @@ TEST_CASE("a limit on address space") {
   CHECK(limited(full, limit).faults == Strings{"device.out-of-memory"});
 }
 
-TEST_CASE("a host that has used up its address space is warned, though its worker computes") {
+// Likewise.
+TEST_CASE("a host that has used up its address space is warned, though its worker computes" *
+          doctest::skip(SANITIZED)) {
   const Machine machine("h100");
   in_child([&] {
     const rlimit limit = {size_t{16} << 30, size_t{16} << 30};

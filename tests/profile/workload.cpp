@@ -180,6 +180,7 @@ const std::map<std::string, Step> steps = {
 int main(int argc, char** argv) {
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
+  signal(SIGSEGV, SIG_DFL);  // or a sanitizer would report the crashes that are asked for
   for (int i = 1; i < argc; ++i) {
     const Words words = fake::split(argv[i], ':');
     if (words[0] == "exec") return execv(argv[i + 1], argv + i + 1);

@@ -8,6 +8,9 @@
 #include <exception>
 #include <iostream>
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer's
+extern "C" [[gnu::weak]] int __lsan_do_recoverable_leak_check();
+
 namespace test {
 namespace {
 
@@ -46,6 +49,8 @@ REGISTER_LISTENER("failure-counter", 0, FailureCounter);
     ++failures;
   }
   std::cout.flush();
+  // _exit would skip this.
+  if (__lsan_do_recoverable_leak_check) failures += __lsan_do_recoverable_leak_check();
   _exit(failures == 0 ? 0 : 1);
 }
 

@@ -16,6 +16,12 @@ struct Event {
 
 std::map<const Kernel*, int64_t> opted_in_bytes;
 
+// The driver owns them, so to a leak checker they are not lost.
+std::set<const Event*>& events() {
+  static auto* const created = new std::set<const Event*>;
+  return *created;
+}
+
 }  // namespace
 
 double gpu_milliseconds = 0;
@@ -85,7 +91,11 @@ int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const Kernel* kerne
 }
 
 int cuEventCreate(Event** event, unsigned /*flags*/) {
-  return context_call(__func__, [&](Device&) { return put(event, new Event); });
+  return context_call(__func__, [&](Device&) {
+    *event = new Event;
+    events().insert(*event);
+    return kSuccess;
+  });
 }
 
 int cuEventRecord(Event* event, void* stream) {
@@ -110,6 +120,7 @@ int cuEventElapsedTime(float* milliseconds, const Event* start, const Event* end
 
 int cuEventDestroy_v2(Event* event) {
   return driver_call(__func__, [&] {
+    if (events().erase(event) == 0) return kInvalidHandle;
     delete event;
     return kSuccess;
   });

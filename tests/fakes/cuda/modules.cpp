@@ -13,6 +13,12 @@ struct Module {
   std::string ptx;  // empty for an image whose names the fake cannot read
 };
 
+// The driver owns them, so to a leak checker they are not lost.
+std::set<const Module*>& modules() {
+  static auto* const loaded = new std::set<const Module*>;
+  return *loaded;
+}
+
 template <class T>
 T field(const char* bytes, size_t offset) {
   T value;
@@ -80,13 +86,15 @@ int cuModuleLoadData(Module** module, const char* image) {
     const bool is_text = magic != kFatbinMagic && magic != kElfMagic;
     const auto load = is_text ? load_ptx : magic == kElfMagic ? load_cubin : load_fatbin;
     if (const int error = load(image, device)) return error;
-    return put(module, new Module{is_text ? image : ""});
+    *module = new Module{is_text ? image : ""};
+    modules().insert(*module);
+    return kSuccess;
   });
 }
 
 int cuModuleUnload(Module* module) {
   return context_call(__func__, [&](Device&) {
-    if (!module) return kInvalidHandle;
+    if (modules().erase(module) == 0) return kInvalidHandle;
     delete module;
     return kSuccess;
   });

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <set>
 
 #include "tests/fakes/cuda/tools.h"
 #include "tests/fakes/cupti/cupti.h"
@@ -76,8 +77,9 @@ void wait_for_streams() {
 }
 
 void on_initialized() {
+  static auto* const names = new std::set<std::string>;  // records point at them for good
   for (int gpu = 0; gpu < machine().gpu_count() && is_enabled(CuptiKind::kDevice); ++gpu) {
-    const auto* name = new std::string(machine().text("name", gpu));
+    const auto* name = &*names->insert(machine().text("name", gpu)).first;
     const CuptiDevice device{
         .kind = CuptiKind::kDevice, .ordinal = static_cast<uint32_t>(gpu), .name = name->c_str()};
     add_record(&device, sizeof device, 0, 0);

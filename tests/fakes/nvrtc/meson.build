@@ -9,6 +9,8 @@ fake_libraries += shared_module(
     '-static-libstdc++',
     '-static-libgcc',
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+    # Like the real one, it leaks its private C++ runtime's pool when it is unloaded.
+    sanitized ? '-Wl,-z,nodelete' : [],
   ],
 )
 foreach version : ['11.4', '12.4', '12.9', '13.0']
