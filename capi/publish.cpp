@@ -89,7 +89,7 @@ WithItems<cudaprobe_binary, cudaprobe_fit> to_public(Arena& arena, const Report&
            .role = arena.c_string(name_of(binary.role)),
            .cubins = names(ImageKind::kCubin),
            .ptx = names(ImageKind::kPtx),
-           .link_flags = binary.link_flags(arena).data()},
+           .link_flags = join(arena, binary.link_flags(arena), " ").data()},
           fits};
 }
 

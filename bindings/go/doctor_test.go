@@ -29,8 +29,8 @@ func TestNeedsPickADeviceOrGiveEachAReason(t *testing.T) {
 		equal(t, strings.Contains(report.Devices[0].Reason, "wrong result"), true)
 
 		large := cudaprobe.DoctorOptions{Options: options, Depth: cudaprobe.DepthQuery, MinFreeMemoryBytes: 1 << 40}
-		equal(t, must(cudaprobe.Doctor(background, large)).Cause, "needs.memory")
-		large.Ignore = []string{"env.limit", "needs.memory"}
+		equal(t, must(cudaprobe.Doctor(background, large)).Cause, "needs.total-memory")
+		large.Ignore = []string{"env.restriction", "needs.total-memory"}
 		equal(t, must(cudaprobe.Doctor(background, large)).Verdict, cudaprobe.VerdictUnknown)
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 func TestExplain(t *testing.T) {
 	for subject, want := range map[string]string{
-		"node.uvm-missing": "nvidia-modprobe",
+		"devnode.uvm-missing": "nvidia-modprobe",
 		"cupti:39":         `"library": "cupti"`,
 	} {
 		if got, err := cudaprobe.Explain(subject, cudaprobe.FormatJSON); err != nil || !strings.Contains(got, want) {

@@ -51,11 +51,11 @@ void compare(const Bench& bench, const Loop& loop, const Outputs& outputs,
       break;
     }
   }
+  bench.measure("wrong_multiprocessors", static_cast<double>(wrong_sms.size()));
   if (example.empty()) return;
   std::ranges::sort(wrong_sms);
   List<std::string_view> names;
   for (const uint32_t sm : wrong_sms) names.push(bench.arena, bench.arena.concat({sm}));
-  bench.measure("wrong_multiprocessors", static_cast<double>(names.size()));
   bench.record_wrong({"SM ", join(bench.arena, names, ", "), " computed ", example});
 }
 

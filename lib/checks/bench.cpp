@@ -44,6 +44,15 @@ Status Bench::measure_rate(std::string_view name, double amount, Callback<Status
   return {};
 }
 
+void Bench::measure(std::string_view name, double value) const {
+  for (Measurement& each : check.measurements) {
+    if (each.name != name) continue;
+    each.value = value;
+    return;
+  }
+  check.measurements.push(arena, {name, value});
+}
+
 void Bench::record_wrong(Pieces detail) const {
   check.outcome = Outcome::kFailed;
   check.detail = arena.concat(detail);
@@ -51,6 +60,7 @@ void Bench::record_wrong(Pieces detail) const {
 
 Status Bench::record_faults(const PatternKernels& kernels) const {
   TRY_LET(faults, kernels.faults());
+  measure("wrong_places", static_cast<double>(faults.count));
   if (faults.count == 0) return {};
   List<std::string_view> places;
   for (size_t i = 0; i < std::min<uint64_t>(faults.count, faults.first.size()); ++i) {
@@ -59,7 +69,6 @@ Status Bench::record_faults(const PatternKernels& kernels) const {
     places.push(arena, arena.concat({"0x", ZeroPadded{fault.address + 8 * word, 12, 16},
                                      " (bits 0x", ZeroPadded{fault.wrong_bits[word], 1, 16}, ")"}));
   }
-  measure("wrong_places", static_cast<double>(faults.count));
   record_wrong({"wrong data at ", join(arena, places, ", "),
                 faults.count > places.size() ? " and more" : ""});
   return {};

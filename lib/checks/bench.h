@@ -28,9 +28,8 @@ struct Bench {
   Status measure_rate(std::string_view name, double amount, Callback<Status()> prepare,
                       Callback<Status()> work, Callback<Status()> verify) const;
 
-  void measure(std::string_view name, double value) const {
-    check.measurements.push(arena, {name, value});
-  }
+  // Replaces what an earlier pass measured.
+  void measure(std::string_view name, double value) const;
   void record_wrong(Pieces detail) const;
   // Waits for the kernels' checks, and records what they found.
   Status record_faults(const PatternKernels& kernels) const;

@@ -209,9 +209,9 @@ Status check_matrix_multiply(Arena& arena, const Context& context,
   if (!is_intact && wrong_rows == 0)
     check.detail = "memory past the end of the product was overwritten";
 
-  check.measurements.push(arena, {"m", static_cast<double>(size.m)});
-  check.measurements.push(arena, {"n", static_cast<double>(size.n)});
-  check.measurements.push(arena, {"k", static_cast<double>(size.k)});
+  check.measurements.push(arena, {"matrix_rows", static_cast<double>(size.m)});
+  check.measurements.push(arena, {"matrix_columns", static_cast<double>(size.n)});
+  check.measurements.push(arena, {"matrix_depth", static_cast<double>(size.k)});
   check.measurements.push(arena, {"wrong_rows", static_cast<double>(wrong_rows)});
   if (wrong_rows > 0 || !is_intact) {
     check.outcome = Outcome::kFailed;

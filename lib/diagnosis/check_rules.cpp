@@ -31,7 +31,7 @@ bool is_nvml(const Check& check) {
 
 FindingId id_of_start_failure(const Check& check) {
   if (check.cuda_returned(cuda_code::kNoDevice) || check.status == CUDAPROBE_ERROR_NOT_FOUND) {
-    return "device.none";
+    return "device.none-visible";
   }
   return "driver.init-failed";
 }
@@ -65,7 +65,7 @@ FindingId id_of_failure(const Report& report, const Check& check) {
     const bool found_nothing = check.stage == Stage::kNvmlInit && report.devices.empty() &&
                                report.unmatched_selector_terms.empty() &&
                                !has_gpu_without_kernel_files(report.facts);
-    return found_nothing ? FindingId("device.none") : FindingId("nvml.failed");
+    return found_nothing ? FindingId("device.none-visible") : FindingId("nvml.failed");
   }
   if (!check.device) return id_of_start_failure(check);
   return id_of_device_failure(report, check);
@@ -130,7 +130,7 @@ std::string_view failure_text(Arena& arena, const Check& check) {
 }
 
 bool is_unsettled(const Finding& finding) {
-  constexpr FindingId kIds[] = {"driver.init-failed", "driver.crash", "device.none",
+  constexpr FindingId kIds[] = {"driver.init-failed", "driver.crash", "device.none-visible",
                                 "device.call-failed", "compute.route-failed"};
   return std::ranges::any_of(kIds, [&](FindingId id) { return has_id(finding, id); });
 }
@@ -156,7 +156,7 @@ List<Finding> findings_from_checks(const Diagnosis& diagnosis) {
   const bool would_be_listed = report.kind != ProbeKind::kDoctor || report.depth != Depth::kPassive;
   if (found.empty() && report.devices.empty() && would_be_listed &&
       diagnosis.findings.find(is_error) == nullptr) {
-    found.push(arena, FindingId("device.none").kind().finding());
+    found.push(arena, FindingId("device.none-visible").kind().finding());
   }
   return found;
 }

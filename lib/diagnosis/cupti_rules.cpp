@@ -16,7 +16,7 @@ FindingId id_of_failure(const Check& check) {
     return "cupti.restricted";
   }
   const bool recorded_nothing = check.has_wrong_result();
-  if (recorded_nothing || returned(cupti_code::kNotInitialized)) return "cupti.mismatch";
+  if (recorded_nothing || returned(cupti_code::kNotInitialized)) return "cupti.version-mismatch";
   return "cupti.failed";
 }
 
@@ -48,7 +48,8 @@ void diagnose_cupti(Diagnosis& diagnosis) {
   const std::optional<CuptiFacts>& cupti = diagnosis.facts().cupti;
   if (!cupti) return;
   if (!cupti->library || !cupti->obstacle.empty()) {
-    const FindingId id = cupti->library ? FindingId("cupti.mismatch") : FindingId("cupti.missing");
+    const FindingId id =
+        cupti->library ? FindingId("cupti.version-mismatch") : FindingId("cupti.missing");
     diagnosis.add(id).explains_nothing().evidence({cupti->obstacle});
     return;
   }

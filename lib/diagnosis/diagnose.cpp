@@ -41,12 +41,12 @@ struct Consequence {
   IdPrefix effect;
 };
 constexpr Consequence kConsequences[] = {
-    {"health.ecc-errors", "device.ecc-error"},
+    {"health.new-ecc-errors", "device.ecc-error"},
     {"machine.no-gpu", ""},
     {"machine.wsl-", "library."},
     {"container.no-gpu-access", "library."},
-    {"container.no-compute-capability", "library.missing"},
-    {"library.off-path", "container.no-compute-capability"},
+    {"container.no-compute-libraries", "library.missing"},
+    {"library.off-path", "container.no-compute-libraries"},
     {"module.", "library.missing"},
     {"env.injection-crashes", "env.injection-active"},
 };

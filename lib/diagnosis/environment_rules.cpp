@@ -81,7 +81,7 @@ void check_role(Diagnosis& diagnosis, const Variable& variable) {
   const VariableSpec& spec = *variable.spec;
   const std::string_view effect = diagnosis.arena.concat({spec.name, ' ', spec.effect});
   switch (spec.role) {
-    case Role::kLimit: add_unset(diagnosis, "env.limit", variable, {effect}); break;
+    case Role::kLimit: add_unset(diagnosis, "env.restriction", variable, {effect}); break;
     case Role::kDebugging: {
       Draft draft = add_unset(diagnosis, "env.debugging", variable, {effect});
       if (contains(spec.name, "_JIT")) draft.explains_code(cuda_code::kNoBinaryForGpu);
@@ -162,8 +162,8 @@ void check_spelling(Diagnosis& diagnosis) {
     const VariableSpec* meant = find_near_miss(name);
     if (meant == nullptr || diagnosis.environment().find(meant->name) != nullptr) continue;
     diagnosis
-        .add("env.misspelt", {quoted(diagnosis.arena, name), " is set and ", meant->name,
-                              " is not; the driver reads only the second"})
+        .add("env.misspelled", {quoted(diagnosis.arena, name), " is set and ", meant->name,
+                                " is not; the driver reads only the second"})
         .fix({"Rename it to ", meant->name, '.'});
   }
 }

@@ -47,7 +47,7 @@ void check_new_errors(Diagnosis& diagnosis, size_t index) {
   const GpuState* after = find_state(diagnosis.facts().gpu_states, device);
   if (before == nullptr || after == nullptr) return;
   if (after->memory.uncorrected_errors <= before->memory.uncorrected_errors) return;
-  diagnosis.add("health.ecc-errors", {}, index)
+  diagnosis.add("health.new-ecc-errors", {}, index)
       .evidence({"NVML's count rose from ", before->memory.uncorrected_errors, " to ",
                  after->memory.uncorrected_errors});
 }

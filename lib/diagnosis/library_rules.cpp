@@ -38,7 +38,7 @@ void report_absent(Diagnosis& diagnosis) {
   if (const DriverCopy* copy =
           copies.all.find([](const DriverCopy& each) { return each.found_by.has_value(); })) {
     (copy->kind == CopyKind::kForeign
-         ? diagnosis.add("library.wrong-architecture", {"The only libcuda.so.1 is ", copy->defect})
+         ? diagnosis.add("library.wrong-processor", {"The only libcuda.so.1 is ", copy->defect})
          : diagnosis.add("library.broken", {"The loader passes over the only libcuda.so.1"}))
         .evidence({describe_copy(arena, *copy)});
     return;

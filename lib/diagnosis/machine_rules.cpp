@@ -94,7 +94,7 @@ void check_capabilities(Diagnosis& diagnosis, const Platform& platform) {
   for (const std::string_view name : split(diagnosis.arena, given.value_or(""), ',')) {
     if (trim(name) == "compute" || trim(name) == "all") return;
   }
-  diagnosis.add("container.no-compute-capability")
+  diagnosis.add("container.no-compute-libraries")
       .evidence({"it has ", facts.nvml->path, ", and no libcuda.so.1"})
       .evidence({given ? assignment(diagnosis.arena, "NVIDIA_DRIVER_CAPABILITIES", *given)
                        : "NVIDIA_DRIVER_CAPABILITIES is not set"});

@@ -81,7 +81,7 @@ void check_partial_mask(Diagnosis& diagnosis, const MaskCase& seen) {
 // A scheduler that gives a job no GPU both denies it the nodes and writes its mask.
 bool follows_from_denial(const Diagnosis& diagnosis) {
   return diagnosis.environment().scheduler != nullptr &&
-         diagnosis.find("node.cgroup-denied") != nullptr;
+         diagnosis.find("devnode.cgroup-denied") != nullptr;
 }
 
 void check_mask(Diagnosis& diagnosis, const MaskCase& seen) {

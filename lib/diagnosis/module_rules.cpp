@@ -131,7 +131,7 @@ Draft report_unserved(Diagnosis& diagnosis, const Machine& machine, const PciGpu
   const std::string_view loaded = is_open ? "open" : "proprietary";
   const std::string_view needed = is_open ? "proprietary" : "open";
   Draft draft = diagnosis.add(
-      "module.wrong-flavour",
+      "module.wrong-kind",
       {"This GPU needs the ", needed, " kernel module, and the ", loaded, " one is loaded"});
   draft.evidence({described, is_open ? " is older than Turing"
                                      : " is a Blackwell, a Grace Hopper or a later one"});

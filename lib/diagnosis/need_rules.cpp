@@ -16,7 +16,7 @@ void check_device(Diagnosis& diagnosis, size_t index) {
          ", and ", needs.capability.major, '.', needs.capability.minor, " is needed"},
         index);
   } else if (device.total_memory_bytes && *device.total_memory_bytes < needs.free_memory_bytes) {
-    diagnosis.add("needs.memory",
+    diagnosis.add("needs.total-memory",
                   {"It has ", *device.total_memory_bytes / kMebibyte, " MiB in all, and ",
                    needed_mib, " MiB are needed"},
                   index);
@@ -32,8 +32,8 @@ void check_count(Diagnosis& diagnosis) {
   const size_t visible = diagnosis.report.devices.size();
   const size_t needed = diagnosis.report.needs.gpu_count;
   if (visible >= needed || visible == 0) return;  // with none, another finding says why
-  Draft draft = diagnosis.add("needs.count", {count_of(diagnosis.arena, needed, "GPU"),
-                                              " are needed, and this process has ", visible});
+  Draft draft = diagnosis.add("needs.gpu-count", {count_of(diagnosis.arena, needed, "GPU"),
+                                                  " are needed, and this process has ", visible});
   if (const auto& machine = diagnosis.facts().machine; machine && machine->bus.readable) {
     draft.evidence({"the PCI bus has ", machine->bus.gpus.size()});
   }

@@ -43,7 +43,7 @@ class NodeRules {
   void report_missing(std::string_view what) {
     if (!is_settled(cuda_code::kNoDevice)) return;
     if (!missing_) {
-      missing_ = diagnosis_.add("node.missing", {"The device node ", what, " is missing"});
+      missing_ = diagnosis_.add("devnode.missing", {"The device node ", what, " is missing"});
       note_obstacle(*missing_);
       if (in_container()) {
         missing_->fix(
@@ -56,7 +56,7 @@ class NodeRules {
 
   void report_wrong(const Node& node, std::string_view expected) {
     if (!wrong_) {
-      wrong_ = diagnosis_.add("node.wrong-device", {node.path, " does not lead to the driver"});
+      wrong_ = diagnosis_.add("devnode.wrong-device", {node.path, " does not lead to the driver"});
       if (in_container()) {
         wrong_->fix(
             {"Correct the container's devices, as with `sudo nvidia-ctk cdi generate "
@@ -73,7 +73,7 @@ class NodeRules {
 
   void report_closed(const Node& node) {
     if (!closed_) {
-      closed_ = diagnosis_.add("node.permission", {"This user may not open ", node.path});
+      closed_ = diagnosis_.add("devnode.permission", {"This user may not open ", node.path});
       constexpr uint32_t kGroupMayRead = 040;
       if ((node.mode & kGroupMayRead) != 0 && node.group != 0) {
         closed_->fix(
@@ -95,7 +95,8 @@ class NodeRules {
       const auto& environment = diagnosis_.facts().environment;
       const bool is_job =
           environment && environment->scheduler != nullptr && nodes_.control.can_open();
-      denied_ = diagnosis_.add("node.cgroup-denied", {is_job ? "This job was given no GPU" : ""});
+      denied_ =
+          diagnosis_.add("devnode.cgroup-denied", {is_job ? "This job was given no GPU" : ""});
       if (is_job) {
         advise_requesting_a_gpu(diagnosis_, *denied_);
       } else if (in_container()) {
@@ -165,7 +166,7 @@ class NodeRules {
       report_wrong(node, diagnosis_.arena.concat(
                              {"the kernel gave nvidia-uvm ", module.uvm_major.value_or(0), ":0"}));
     } else if (!missing_) {
-      Draft draft = diagnosis_.add("node.uvm-missing");
+      Draft draft = diagnosis_.add("devnode.uvm-missing");
       note_obstacle(draft);
       if (in_container()) {
         draft.fix(

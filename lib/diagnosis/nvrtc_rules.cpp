@@ -12,8 +12,8 @@ namespace {
 
 std::optional<FindingId> id_of(NvrtcFate fate) {
   switch (fate) {
-    case NvrtcFate::kUnloadable: return FindingId("nvrtc.unloadable");
-    case NvrtcFate::kUnsupported: return FindingId("nvrtc.unsupported");
+    case NvrtcFate::kUnloadable: return FindingId("nvrtc.broken");
+    case NvrtcFate::kUnsupported: return FindingId("nvrtc.too-old");
     case NvrtcFate::kBuiltinsMissing: return FindingId("nvrtc.builtins-missing");
     case NvrtcFate::kTooNewForDriver: return FindingId("nvrtc.too-new-for-driver");
     case NvrtcFate::kTooNewForGpu: return FindingId("nvrtc.too-new-for-gpu");
@@ -53,7 +53,7 @@ std::string_view suitable_wheel(Arena& arena, const Report& report, const Check&
 }
 
 bool wants_another_release(FindingId id) {
-  return id == "nvrtc.missing" || id == "nvrtc.unsupported" || id == "nvrtc.too-old-for-gpu" ||
+  return id == "nvrtc.missing" || id == "nvrtc.too-old" || id == "nvrtc.too-old-for-gpu" ||
          id == "nvrtc.too-new-for-gpu" || id == "nvrtc.too-new-for-driver";
 }
 

@@ -44,7 +44,7 @@ void judge_device(Report& report, size_t index) {
     const bool is_shared = !finding.device && (!computed || finding.verdict == Verdict::kDegraded ||
                                                explains_failure_on(report, finding, index) ||
                                                IdPrefix("process.").matches(finding));
-    if ((finding.device != index && !is_shared) || has_id(finding, "needs.count")) continue;
+    if ((finding.device != index && !is_shared) || has_id(finding, "needs.gpu-count")) continue;
     device.verdict = *finding.verdict;
     device.reason = finding.summary;
   }
@@ -105,7 +105,8 @@ void decide_verdicts(Arena& arena, Report& report) {
   }) != nullptr;
   if (is_blocked || order.empty()) return;
   if (is_suitable(report.devices[order[needed == 0 ? 0 : counted - 1]])) {
-    report.best_device = order[0];
+    // Callers take it for permission to go ahead, so it needs proof.
+    if (report.has_computed(order[0])) report.best_device = order[0];
     excuse_unmet_needs(report);
   }
 }

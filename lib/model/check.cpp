@@ -7,8 +7,8 @@ namespace cudaprobe {
 
 std::string_view name_of(Stage stage) {
   switch (stage) {
-    case Stage::kKernelList: return "kernel-list";
-    case Stage::kKernelState: return "kernel-state";
+    case Stage::kKernelList: return "module-list";
+    case Stage::kKernelState: return "module-state";
     case Stage::kNvmlInit: return "nvml-init";
     case Stage::kNvmlDevice: return "nvml-device";
     case Stage::kNvmlState: return "nvml-state";
@@ -18,7 +18,7 @@ std::string_view name_of(Stage stage) {
     case Stage::kPeerAccess: return "peer-access";
     case Stage::kContext: return "context";
     case Stage::kLibraryLoad: return "library-load";
-    case Stage::kCompile: return "compile";
+    case Stage::kCompile: return "nvrtc-compile";
     case Stage::kVectorAdd: return "vector-add";
     case Stage::kMatrixMultiply: return "matrix-multiply";
     case Stage::kMemoryTest: return "memory-test";
@@ -33,7 +33,7 @@ std::string_view name_of(Stage stage) {
     case Stage::kCublas: return "cublas";
     case Stage::kVitalsBefore: return "vitals-before";
     case Stage::kVitalsAfter: return "vitals-after";
-    case Stage::kProfile: return "profile";
+    case Stage::kProfile: return "cupti-record";
   }
   return "";
 }

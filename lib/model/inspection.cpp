@@ -41,12 +41,12 @@ bool Binary::brings_in(const Binary& library) const {
   return needs.find([&](const Need& need) { return need.file_number == library.file_number; });
 }
 
-std::string_view Binary::link_flags(Arena& arena) const {
+List<std::string_view> Binary::link_flags(Arena& arena) const {
   List<std::string_view> flags;
   for (const LinkNeed& need : link_needs) {
     flags.push(arena, arena.concat({"-l", need.library->link_name}));
   }
-  return join(arena, flags, " ");
+  return flags;
 }
 
 bool Inspection::has_kernels() const {

@@ -89,7 +89,7 @@ struct Binary {
   }
   bool brings_in(const Binary& library) const;
   // Such as "-lcudart -lcuda".
-  std::string_view link_flags(Arena& arena) const;
+  List<std::string_view> link_flags(Arena& arena) const;
 };
 
 // An installed file of a CUDA library that some file lacks.

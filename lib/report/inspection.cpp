@@ -63,7 +63,8 @@ void write_binary(Arena& arena, const Report& report, const Binary& binary, Text
     const bool is_in_order = need.state == NeedState::kFound || need.state == NeedState::kAssumed;
     if (is_of_interest || !(is_in_order || need.is_opened_later)) write_need(need, out);
   }
-  if (!binary.link_needs.empty()) write_row(out, "link", {binary.link_flags(arena)});
+  if (!binary.link_needs.empty())
+    write_row(out, "link", {join(arena, binary.link_flags(arena), " ")});
 }
 
 void write_names(Json& json, std::string_view key, const List<std::string_view>& names) {
@@ -89,7 +90,7 @@ void write_binary(Arena& arena, const Report& report, const Binary& binary, Json
   json.key("role").string(name_of(binary.role));
   write_names(json, "cubins", binary.code.names(arena, ImageKind::kCubin));
   write_names(json, "ptx", binary.code.names(arena, ImageKind::kPtx));
-  json.key("link_flags").string(binary.link_flags(arena));
+  write_names(json, "link_flags", binary.link_flags(arena));
   json.key("fits").begin_array();
   for (const Device& device : report.devices) {
     const Fit fit = report.inspection.fit(binary, device);

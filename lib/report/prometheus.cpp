@@ -123,12 +123,9 @@ void add_device(Exposition& metrics, Label uuid, const Device& device) {
   }
 }
 
-// Prometheus wants times in seconds, and would take a lone letter for a unit.
+// Prometheus wants times in seconds.
 Measurement in_base_units(Arena& arena, Measurement measurement) {
   const auto [name, value] = measurement;
-  if (name == "m") return {"matrix_rows", value};
-  if (name == "n") return {"matrix_columns", value};
-  if (name == "k") return {"matrix_depth", value};
   if (!name.ends_with(std::string_view("_ns"))) return measurement;
   return {arena.concat({take(name, name.size() - 2), "seconds"}), value / 1e9};
 }

@@ -66,8 +66,9 @@ void write_route(const Check& check, Text& out) {
     const auto measured = [&](std::string_view name) {
       return check.measurement(name).value_or(0);
     };
-    out.line({"passed   ", General{measured("m")}, " x ", General{measured("n")}, " x ",
-              General{measured("k")}, " in ", Fixed{measured("kernel_ns") / 1e6, 3}, " ms, ",
+    out.line({"passed   ", General{measured("matrix_rows")}, " x ",
+              General{measured("matrix_columns")}, " x ", General{measured("matrix_depth")}, " in ",
+              Fixed{measured("kernel_ns") / 1e6, 3}, " ms, ",
               Fixed{measured("flop_per_second") / 1e12, 2}, " TFLOP/s"});
   } else if (check.passed()) {
     out.line({"passed   ", General{check.measurement("elements").value_or(0)}, " elements in ",

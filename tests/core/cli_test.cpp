@@ -59,7 +59,7 @@ TEST_CASE("no GPU and no driver are results") {
     CAPTURE(probe);
     const Output no_gpu = machine.cli({probe, "--json"});
     CHECK(no_gpu.status == 1);
-    const std::string cause = probe == "list" ? "device.none" : "machine.no-gpu";
+    const std::string cause = probe == "list" ? "device.none-visible" : "machine.no-gpu";
     CHECK(Json::parse(no_gpu.out)["cause"].text() == cause);
     const Output no_driver = machine.cli({probe, "--json"}, {with_no_driver()});
     CHECK(no_driver.status == 1);

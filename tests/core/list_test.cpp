@@ -98,7 +98,7 @@ TEST_CASE("a list outlasts a kernel file that blocks") {
   machine.remove(information);
   REQUIRE(mkfifo((machine.root() + information).c_str(), 0600) == 0);
   const Report report = probe_list(on(machine, {.timeout_ms = 300}));
-  CHECK(report.check("kernel-list").outcome == CUDAPROBE_OUTCOME_TIMED_OUT);
+  CHECK(report.check("module-list").outcome == CUDAPROBE_OUTCOME_TIMED_OUT);
   CHECK(report.verdict() == CUDAPROBE_VERDICT_UNKNOWN);
 }
 
@@ -119,7 +119,7 @@ TEST_CASE("a list without NVML does not deny what only NVML could find") {
   }
   SUBCASE("a Jetson's GPU") {
     machine.remove("/proc/driver");
-    CHECK(probe_list(on(machine)).cause() == "device.none");
+    CHECK(probe_list(on(machine)).cause() == "device.none-visible");
     machine.write("/etc/nv_tegra_release", "# R35\n");
   }
   const Report report = probe_list(on(machine, {.devices = devices}));

@@ -160,7 +160,7 @@ TEST_CASE("each variable is judged by its value, not by its existence") {
       {"CUDA_FORCE_PTX_JIT=1", "env.debugging"},
       {"CUDA_DISABLE_JIT=1", "env.ptx-jit-disabled"},
       {"CUDA_DISABLE_PTX_JIT=0"},
-      {"CUDA_CACHE_DISABLE=1", "env.limit"},
+      {"CUDA_CACHE_DISABLE=1", "env.restriction"},
       {"CUDA_CACHE_MAXSIZE=4294967296"},
       {"CUDA_CACHE_MAXSIZE=4G", "env.value-invalid"},
       {"CUDA_DEVICE_MAX_CONNECTIONS=32"},
@@ -169,9 +169,9 @@ TEST_CASE("each variable is judged by its value, not by its existence") {
       {"CUDA_MODULE_LOADING=lazy", "env.value-invalid"},
       {"CUDA_SCALE_LAUNCH_QUEUES=0.5x"},
       {"CUDA_SCALE_LAUNCH_QUEUES=8x", "env.value-invalid"},
-      {"CUDA_MPS_ACTIVE_THREAD_PERCENTAGE=33.3", "env.limit"},
+      {"CUDA_MPS_ACTIVE_THREAD_PERCENTAGE=33.3", "env.restriction"},
       {"CUDA_MPS_ACTIVE_THREAD_PERCENTAGE=150", "env.value-invalid"},
-      {"CUDA_MPS_PINNED_DEVICE_MEM_LIMIT=0=5GB,1=512M", "env.limit"},
+      {"CUDA_MPS_PINNED_DEVICE_MEM_LIMIT=0=5GB,1=512M", "env.restriction"},
       {"CUDA_MPS_PINNED_DEVICE_MEM_LIMIT=5GB", "env.value-invalid"},
       {"CUDA_MPS_PIPE_DIRECTORY=" + folder},
       {"CUDA_MPS_PIPE_DIRECTORY=" + folder + "/none", "env.path-unusable"},
@@ -194,11 +194,11 @@ TEST_CASE("each variable is judged by its value, not by its existence") {
       {"LD_LIBRARY_PATH=" + folder + "/file", "env.path-unusable"},
       {"LD_LIBRARY_PATH=" + folder + "/none", "env.path-entry-missing"},
       {"PATH=" + folder + "/cuda-9/bin:/nonexistent", "env.path-entry-missing"},
-      {"CUDA_VISIBLE_DEVICE=0", "env.misspelt"},
-      {"cuda_visible_devices=0", "env.misspelt"},
-      {"CUDA_VISABLE_DEVICES=0", "env.misspelt"},
-      {"CUDA_DEVICES_ORDER=PCI_BUS_ID", "env.misspelt"},
-      {"CUDA_LAUNCH_BLOCK=1", "env.misspelt"},
+      {"CUDA_VISIBLE_DEVICE=0", "env.misspelled"},
+      {"cuda_visible_devices=0", "env.misspelled"},
+      {"CUDA_VISABLE_DEVICES=0", "env.misspelled"},
+      {"CUDA_DEVICES_ORDER=PCI_BUS_ID", "env.misspelled"},
+      {"CUDA_LAUNCH_BLOCK=1", "env.misspelled"},
       {"MUSA_VISIBLE_DEVICES=0"},
       {"NVIDIA_VISIBLE_DEVICES=all"},
       {"CUDA_DRIVER_VERSION=580"},
@@ -223,7 +223,7 @@ TEST_CASE("the environment's own call loads nothing, and shows no unlisted value
   const Output output = patient.cli({"environment", "--json"}, env);
   CHECK(output.status == 1);
   CHECK(Said(output).ids() ==
-        Strings{"env.visible-devices-duplicate", "env.injection-active", "env.misspelt"});
+        Strings{"env.visible-devices-duplicate", "env.injection-active", "env.misspelled"});
   CHECK(patient.calls().empty());
   CHECK_LACKS(output.out, "secret");
   CHECK_LACKS(patient.cli({"doctor", "--json"}, env).out, "secret");

@@ -127,7 +127,7 @@ TEST_CASE("a libcuda for another processor matters only if it is the only one") 
   const Env env = {kPath + patient.add_file("/opt/lib", "libcuda.so.1", foreign)};
   CHECK(patient.doctor(env).ids() == Strings{});
   patient.remove_libcuda();
-  CHECK(patient.doctor(env).ids() == Strings{"library.wrong-architecture"});
+  CHECK(patient.doctor(env).ids() == Strings{"library.wrong-processor"});
 }
 
 TEST_CASE("a driver that is installed off the loader's path is found") {

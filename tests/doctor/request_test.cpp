@@ -67,7 +67,7 @@ TEST_CASE("a passive doctor lists the GPUs that the mask leaves") {
   const Said said =
       patient.doctor({"CUDA_VISIBLE_DEVICES=6,1"}, {"--depth", "passive", "--expect-gpus", "8"});
   CHECK(said.json["devices"].each("uuid") == Strings{all[6], all[1]});
-  CHECK(said.cause() == "needs.count");
+  CHECK(said.cause() == "needs.gpu-count");
 }
 
 TEST_CASE("with needs, the verdict is about them, and each GPU passed over has its reason") {
@@ -92,14 +92,23 @@ TEST_CASE("with needs, the verdict is about them, and each GPU passed over has i
   CHECK(patient.doctor({}, {"--expect-gpus", "5"}).cause() == "compute.wrong-result");
 }
 
+TEST_CASE("only a GPU that computed is the best one") {
+  const Patient patient("eight-gpus", kMixedNode);
+  CHECK_FALSE(patient.doctor().json["best_device"].is_null());
+  for (const char* depth : {"passive", "query"}) {
+    CHECK(patient.doctor({}, {"--depth", depth, "--min-gpus", "1"}).json["best_device"].is_null());
+  }
+  CHECK(Json::parse(patient.cli({"list", "--json"}).out)["best_device"].is_null());
+}
+
 TEST_CASE("a need that waiting cannot meet is not busy") {
   const Patient patient("h100", {"free_memory_bytes = 2000000000"});
   CHECK(patient.doctor({}, {"--min-free-memory", "1G"}).verdict() == "usable");
   CHECK(patient.doctor({}, {"--min-free-memory", "2.5g"}).cause() == "needs.free-memory");
   CHECK(patient.doctor({}, {"--min-free-memory", "2500M", "--depth", "query"}).verdict() == "busy");
-  CHECK(patient.doctor({}, {"--min-free-memory", "1T"}).cause() == "needs.memory");
+  CHECK(patient.doctor({}, {"--min-free-memory", "1T"}).cause() == "needs.total-memory");
   CHECK(patient.doctor({}, {"--min-capability", "10.0"}).cause() == "needs.capability");
-  CHECK(patient.doctor({}, {"--expect-gpus", "2"}).cause() == "needs.count");
+  CHECK(patient.doctor({}, {"--expect-gpus", "2"}).cause() == "needs.gpu-count");
   CHECK(patient.doctor({"CUDA_VISIBLE_DEVICES="}, {"--expect-gpus", "2"}).ids() ==
         Strings{"env.visible-devices-empty"});
 }
@@ -200,7 +209,7 @@ TEST_CASE("the text is coloured on a terminal, unless NO_COLOR is set") {
 TEST_CASE("too few GPUs do not make a busy one broken") {
   const Said said =
       Patient("h100", {"free_memory_bytes = 1000"}).doctor({}, {"--expect-gpus", "2"});
-  CHECK(said.cause() == "needs.count");
+  CHECK(said.cause() == "needs.gpu-count");
   CHECK(said.json["devices"][0]["verdict"].text() == "busy");
 }
 

@@ -103,7 +103,7 @@ TEST_CASE("two independent faults are both reported") {
   SUBCASE("and a fix that does not suffice has failed") {
     patient.remove("/dev/nvidia-uvm");
     const Said said = patient.doctor({stub, "FAKE_FAULT=cuInit=999"});
-    CHECK(said.ids() == Strings{"library.stub", "node.uvm-missing"});
+    CHECK(said.ids() == Strings{"library.stub", "devnode.uvm-missing"});
     CHECK(said.trial("library.stub") == "failed");
     CHECK_CONTAINS(said.evidence("library.stub"), "still fails: cuInit returned 999");
   }

@@ -48,9 +48,9 @@ TEST_CASE("the text gives a shared meaning once") {
 }
 
 TEST_CASE("a finding comes with its fix") {
-  const Output output = explain({"node.uvm-missing"});
+  const Output output = explain({"devnode.uvm-missing"});
   CHECK(output.status == 0);
-  CHECK(lines(output.out).at(0) == "node.uvm-missing (error)");
+  CHECK(lines(output.out).at(0) == "devnode.uvm-missing (error)");
   CHECK_CONTAINS(output.out, "nvidia-modprobe");
 }
 

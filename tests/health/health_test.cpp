@@ -61,6 +61,8 @@ TEST_CASE("a healthy GPU is held against its own clocks, bus and link") {
   CHECK(health.figure("fp32", "peak_flop_per_second") == doctest::Approx(2 * 2 * 128 * 1.98e9));
   CHECK(health.figure("fp32", "flop_per_second") == doctest::Approx(1e12));
   CHECK(health.figure("fp32", "multiprocessors") == 2);
+  CHECK(health.figure("fp32", "wrong_multiprocessors") == 0);
+  CHECK(health.figure("memory-test", "wrong_places") == 0);
   CHECK(health.figure("memory-bandwidth", "peak_bytes_per_second") ==
         doctest::Approx(2 * 2619e6 * 640));
   CHECK(health.figure("memory-bandwidth", "bytes_per_second") ==
@@ -151,6 +153,7 @@ TEST_CASE("a low rate is a warning, and one just above the line is not") {
     CHECK(slow.ids() == Strings{"health.slow"});
     CHECK_CONTAINS(slow.evidence(), each.check + ": ");
   }
+  CHECK(Health({"flop_per_second = 1000000"}, {"--fail-on", "warning"}).output.status == 1);
 }
 
 TEST_CASE("a low rate goes under its cause, where NVML gives one") {
@@ -212,7 +215,7 @@ TEST_CASE("errors that NVML counts during the check condemn the GPU, and old one
   CHECK(Health({"ecc_uncorrected = 1"}).verdict(0) == "degraded");
   const Health health({"ecc_uncorrected_growth = 1"});
   CHECK(health.verdict(0) == "unusable");
-  CHECK(health.ids() == Strings{"health.ecc-errors"});
+  CHECK(health.ids() == Strings{"health.new-ecc-errors"});
 }
 
 TEST_CASE("several GPUs work at once, and copy to one another in a ring") {

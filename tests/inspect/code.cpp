@@ -147,7 +147,7 @@ TEST_CASE("some of the modules is no alarm in a library, but is one in a program
   CHECK(some.binary()["fits"][0]["coverage"].text() == "some");
   CHECK(inspect({library, "--arch", "90"}).binary()["fits"][0]["coverage"].text() == "all");
   CHECK(inspect({shop.program("mixed", mixed), "--arch", "80"}).cause() ==
-        "binary.missing-kernels");
+        "binary.kernels-missing");
 
   const Inspected future = inspect({library, "--arch", "120"});
   CHECK(future.cause() == "binary.not-targeted");
@@ -221,7 +221,7 @@ TEST_CASE("where CUDA does not answer, nothing is proved") {
   for (const std::string& change : {with_no_driver(), std::string("CUDA_VISIBLE_DEVICES="),
                                     std::string("FAKE_FAULT=cuInit=crash")}) {
     const Inspected result = on_machine(machine, {path}, {change});
-    CHECK(result.cause() == "binary.no-gpu");
+    CHECK(result.cause() == "binary.no-target");
     CHECK(result.status == 3);
   }
 }

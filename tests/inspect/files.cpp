@@ -27,6 +27,13 @@ std::string refusal_of(const Strings& paths) {
   return output.err;
 }
 
+std::string link_flags(const Inspected& result) {
+  std::string line;
+  for (const Json& flag : result.binary()["link_flags"])
+    line += (line.empty() ? "" : " ") + flag.text();
+  return line;
+}
+
 }  // namespace
 
 TEST_CASE("an object file's undefined symbols give the link flags") {
@@ -42,7 +49,7 @@ TEST_CASE("an object file's undefined symbols give the link flags") {
   const Workshop shop;
   for (const auto& [functions, flags] : cases) {
     const Inspected result = inspect({shop.object("a.o", {.source = calling(functions)})});
-    CHECK(result.binary()["link_flags"].text() == flags);
+    CHECK(link_flags(result) == flags);
     CHECK(result.status == (flags.empty() ? 3 : 0));
     CHECK(result.report["checks"].size() == 0);
   }
@@ -60,7 +67,7 @@ TEST_CASE("the driver API is told from the runtime, and a device link from both"
   const Inspected shared = inspect(
       {shop.library("libx.so", {{}, calling({"cuMemCreate"}), fatbin({"sm_90"})}), "--arch", "90"});
   CHECK(shared.cause() == "binary.underlinked");
-  CHECK(shared.binary()["link_flags"].text() == "-lcuda");
+  CHECK(link_flags(shared) == "-lcuda");
 }
 
 TEST_CASE("an archive needs what none of its members defines") {
@@ -74,7 +81,7 @@ TEST_CASE("an archive needs what none of its members defines") {
     const Inspected result =
         inspect({archive(mode, shop / (mode + ".a"), members), "--arch", "80,90"});
     CHECK(result.binary()["kind"].text() == "archive");
-    CHECK(result.binary()["link_flags"].text() == "-lcuda");
+    CHECK(link_flags(result) == "-lcuda");
     CHECK(result.binary()["fits"].each("coverage") == Strings{"all", "some"});
   }
   remove_tree(members[2]);
@@ -178,7 +185,7 @@ TEST_CASE("input past a limit is refused") {
   CHECK_CONTAINS(inspect({padded}).finding("binary.unreadable"), "limit of 1000000");
   const Inspected late =
       inspect({padded, shop.file("later", fatbin({"sm_80"})), "--timeout", "0.001"});
-  CHECK_CONTAINS(late.finding("binary.not-read"), "deadline");
+  CHECK_CONTAINS(late.finding("binary.skipped"), "deadline");
 }
 
 // A sanitizer cannot start under a limit on address space.

@@ -61,10 +61,10 @@ std::string check_prediction(const std::string& program, Env env = {}) {
   MESSAGE(program.substr(program.rfind('/') + 1), " ", env.back().substr(0, 22), ": predicted ",
           predicted.verdict(), " ", cause, "; exit status ", status);
   CHECK((predicted.verdict() == "usable") == (status == 0));
-  if (cause == "binary.no-kernel-image" || cause == "binary.missing-kernels")
+  if (cause == "binary.no-kernel-image" || cause == "binary.kernels-missing")
     CHECK(status == kNoKernelImage);
   if (cause == "binary.ptx-too-new") CHECK(status == kPtxTooNew);
-  if (cause == "binary.stub-library") CHECK(status == kStub);
+  if (cause == "binary.library-stub") CHECK(status == kStub);
   if (cause.starts_with("binary.library-")) CHECK(status == kLoaderFailed);
   return cause;
 }
@@ -129,9 +129,9 @@ TEST_CASE("every prediction holds") {
     check_prediction(program, {"CUDA_FORCE_PTX_JIT=1"});
   }
   CHECK(check_prediction(shop / "relocatable").empty());
-  CHECK(check_prediction(shop / "some") == "binary.missing-kernels");
+  CHECK(check_prediction(shop / "some") == "binary.kernels-missing");
   CHECK(check_prediction(shop / "newer-ptx") == "binary.ptx-too-new");
-  CHECK(check_prediction(shop / "stub") == "binary.stub-library");
+  CHECK(check_prediction(shop / "stub") == "binary.library-stub");
   check_prediction(shop / "shared-runtime");
   check_prediction(shop / "shared-runtime", {"LD_LIBRARY_PATH"});
 }

@@ -171,18 +171,18 @@ TEST_CASE("a stub is reported if the loader would reach it") {
   const std::string direct =
       shop.program("direct", with_kernels(Strings{stub} + runpath("$ORIGIN/link")));
   const Inspected result = inspect_for_hopper({direct});
-  CHECK(result.findings() == Strings{"binary.stub-library"});
+  CHECK(result.findings() == Strings{"binary.library-stub"});
   CHECK_CONTAINS(result.finding(result.cause()), "RUNPATH of " + direct);
 
   // A static runtime opens the driver by itself.
   const std::string indirect = shop.program("indirect", with_kernels(rpath("$ORIGIN/link")));
-  CHECK(inspect_for_hopper({indirect}).cause() == "binary.stub-library");
+  CHECK(inspect_for_hopper({indirect}).cause() == "binary.library-stub");
 
   // This machine's variable says nothing of another machine.
   const std::string clean = shop.program("clean", with_kernels({stub}));
   const Env env = {"LD_LIBRARY_PATH=" + shop / "link"};
   CHECK(inspect_for_hopper({clean}, env).verdict() == "usable");
-  CHECK_CONTAINS(inspect({clean}, env).finding("binary.stub-library"), "off LD_LIBRARY_PATH");
+  CHECK_CONTAINS(inspect({clean}, env).finding("binary.library-stub"), "off LD_LIBRARY_PATH");
 
   // Toolkits ship it as libcuda.so, which is never asked for at run time.
   copy_file(stub, shop / "link/libcuda.so");
@@ -191,7 +191,7 @@ TEST_CASE("a stub is reported if the loader would reach it") {
 
   const std::string blas = shop.library("stubs/libcublas.so.12");
   CHECK(inspect_for_hopper({shop.program("blas", {Strings{blas} + rpath("$ORIGIN/stubs")})})
-            .cause() == "binary.stub-library");
+            .cause() == "binary.library-stub");
 }
 
 TEST_CASE("a shared runtime needs a driver of its major version") {

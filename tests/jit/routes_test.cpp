@@ -37,7 +37,8 @@ TEST_CASE("the first NVRTC that suits the driver and the GPU is chosen, and the 
   install_nvrtc(machine, "/usr/local/cuda-12.4/lib64", 12, 4, kHopper);
   const Json report = by_nvrtc(machine);
   CHECK(outcome(report) == "usable");
-  CHECK_CONTAINS(check_named(report, "compile")["detail"].text(), "compiled for sm_90 by " + best);
+  CHECK_CONTAINS(check_named(report, "nvrtc-compile")["detail"].text(),
+                 "compiled for sm_90 by " + best);
   CHECK(report["facts"]["nvrtc"].each("reason") ==
         Strings{"it does not know sm_90",
                 "the driver, which supports CUDA 12.4, cannot load its cubins",
@@ -84,7 +85,7 @@ TEST_CASE("each fault of NVRTC has its finding, which counts only if the route i
   const Machine machine("h100");
   expect(machine, "nvrtc.missing");
   CHECK(machine.cli({"vector-add", "--route", "nvrtc"}).status == 1);
-  expect(machine, "nvrtc.unloadable", {"CUDAPROBE_NVRTC=/nowhere"});
+  expect(machine, "nvrtc.broken", {"CUDAPROBE_NVRTC=/nowhere"});
 
   const std::string file = install_nvrtc(machine, "/opt/cuda/lib64", 12, 4, kHopper);
   expect(machine, "nvrtc.failed", {"FAKE_FAULT=nvrtcCompileProgram=crash"});
@@ -92,9 +93,9 @@ TEST_CASE("each fault of NVRTC has its finding, which counts only if the route i
   machine.remove("/opt/cuda/lib64/libnvrtc-builtins.so.12.4");
   expect(machine, "nvrtc.builtins-missing");
   machine.write("/opt/cuda/lib64/nvrtc.txt", "11 1 50 80");
-  expect(machine, "nvrtc.unsupported");
+  expect(machine, "nvrtc.too-old");
   write_file(file, read_file(file).substr(0, 20000));
-  expect(machine, "nvrtc.unloadable");
+  expect(machine, "nvrtc.broken");
 }
 
 TEST_CASE("an NVRTC can be too new for the driver, or for the GPU") {

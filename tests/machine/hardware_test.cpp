@@ -44,13 +44,14 @@ TEST_CASE("device nodes") {
   }
   const std::pair<std::string, Strings> cases[] = {
       {"true", kNoFaults},
-      {"rm nvidia-uvm", {"node.uvm-missing"}},
-      {"chown 1005 nvidia-uvm; chmod 0600 nvidia-uvm", {"node.permission"}},
-      {"rm nvidia-uvm; mknod -m 0666 nvidia-uvm c 120 0", {"node.wrong-device"}},  // for local use
-      {"rm nvidia[0-9]*", {"node.missing"}},
-      {"rm nvidiactl", {"node.missing"}},
+      {"rm nvidia-uvm", {"devnode.uvm-missing"}},
+      {"chown 1005 nvidia-uvm; chmod 0600 nvidia-uvm", {"devnode.permission"}},
+      {"rm nvidia-uvm; mknod -m 0666 nvidia-uvm c 120 0",
+       {"devnode.wrong-device"}},  // for local use
+      {"rm nvidia[0-9]*", {"devnode.missing"}},
+      {"rm nvidiactl", {"devnode.missing"}},
       {"chown 1005:1005 nvidiactl nvidia[0-9]*; chmod 0660 nvidiactl nvidia[0-9]*",
-       {"node.permission"}},
+       {"devnode.permission"}},
   };
   for (const auto& each : cases) {
     INFO(each.first);

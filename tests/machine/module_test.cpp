@@ -181,7 +181,7 @@ TEST_CASE("the module's flavour must suit the card") {
     INFO(each.flavour, " on ", each.id);
     const Machine machine("h100", {"module_kind = " + each.flavour, "pci_id = " + each.id});
     const Said said = doctor(machine, {}, kFindsNothing);
-    CHECK((said.faults == Strings{"module.wrong-flavour"}) == !each.needed.empty());
+    CHECK((said.faults == Strings{"module.wrong-kind"}) == !each.needed.empty());
     if (!each.needed.empty())
       CHECK_CONTAINS(said.json["headline"].text(), "needs the " + each.needed);
   }
@@ -217,7 +217,7 @@ TEST_CASE("error 999 is blamed on a suspend only if there was one") {
   machine.write("/sys/power/suspend_stats/success", "2\n");
   CHECK(doctor(machine).faults == Strings{"module.uvm-after-suspend"});
   machine.remove("/dev/nvidia-uvm");
-  CHECK(doctor(machine).faults == Strings{"node.uvm-missing"});
+  CHECK(doctor(machine).faults == Strings{"devnode.uvm-missing"});
 }
 
 TEST_CASE("error 3 is blamed on HMM only if that and KASLR are on") {

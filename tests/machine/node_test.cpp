@@ -53,7 +53,7 @@ TEST_CASE("a missing node is named") {
     const Machine machine("h100");
     machine.remove(node);
     const Said said = doctor(machine, {}, kNoDevice);
-    CHECK(said.faults == Strings{"node.missing"});
+    CHECK(said.faults == Strings{"devnode.missing"});
     CHECK_CONTAINS(said.json["headline"].text(), node);
   }
 }
@@ -63,7 +63,7 @@ TEST_CASE("the UVM node is judged after cuInit, which may create it") {
   let_users_create_nodes(machine);
   machine.remove("/dev/nvidia-uvm");
   CHECK(doctor(machine).faults == kNoFaults);
-  CHECK(doctor(machine, {}, kUnknownError).faults == Strings{"node.uvm-missing"});
+  CHECK(doctor(machine, {}, kUnknownError).faults == Strings{"devnode.uvm-missing"});
   if (!contains(read_file("/proc/self/status"), "NoNewPrivs:\t1") || geteuid() == 0) {
     CHECK(doctor(machine, {"--depth", "passive"}).faults == kNoFaults);
     CHECK(doctor(machine, {}, {"CUDA_DEVICE_ORDER=x"}).faults ==
@@ -77,9 +77,9 @@ TEST_CASE("in a container nothing creates it, so it is a fault beside another") 
   const Machine machine("h100");
   machine.write("/run/.containerenv", "");
   machine.remove("/dev/nvidia-uvm");
-  CHECK(doctor(machine, {"--depth", "passive"}).faults == Strings{"node.uvm-missing"});
+  CHECK(doctor(machine, {"--depth", "passive"}).faults == Strings{"devnode.uvm-missing"});
   CHECK(doctor(machine, {}, {"CUDA_DEVICE_ORDER=x"}).faults ==
-        Strings{"env.device-order-invalid", "node.uvm-missing"});
+        Strings{"env.device-order-invalid", "devnode.uvm-missing"});
 }
 
 TEST_CASE("a node must have the driver's numbers") {
@@ -87,8 +87,8 @@ TEST_CASE("a node must have the driver's numbers") {
   SUBCASE("nvidia-uvm's are in /proc/devices") {
     machine.link("/dev/null", "/dev/nvidia-uvm");
     const Said said = doctor(machine, {}, kUnknownError);
-    CHECK(said.faults == Strings{"node.wrong-device"});
-    CHECK_CONTAINS(said.about("node.wrong-device"),
+    CHECK(said.faults == Strings{"devnode.wrong-device"});
+    CHECK_CONTAINS(said.about("devnode.wrong-device"),
                    "is device 1:3, and the kernel gave nvidia-uvm 239:0");
     machine.remove("/proc/devices");
     CHECK(doctor(machine, {}, kUnknownError).faults == kUnsettled);
@@ -98,9 +98,9 @@ TEST_CASE("a node must have the driver's numbers") {
     machine.remove("/dev/nvidiactl");
     machine.write("/dev/nvidiactl/a-folder", "");
     const Said said = doctor(machine, {}, kNoDevice);
-    CHECK(said.faults == Strings{"node.wrong-device"});
-    CHECK_CONTAINS(said.about("node.wrong-device"), "/dev/nvidia0 is device 1:3");
-    CHECK_CONTAINS(said.about("node.wrong-device"), "/dev/nvidiactl is not a character device");
+    CHECK(said.faults == Strings{"devnode.wrong-device"});
+    CHECK_CONTAINS(said.about("devnode.wrong-device"), "/dev/nvidia0 is device 1:3");
+    CHECK_CONTAINS(said.about("devnode.wrong-device"), "/dev/nvidiactl is not a character device");
   }
 }
 
@@ -112,18 +112,18 @@ TEST_CASE("nodes that are closed to this user are one finding") {
   }
   const std::string group = std::to_string(geteuid() == 0 ? 1005 : getegid());
   const Said said = unprivileged_doctor(machine, kNoDevice);
-  CHECK(said.faults == Strings{"node.permission"});
-  CHECK_CONTAINS(said.about("node.permission"), "/dev/nvidia0 has mode 0060");
-  CHECK_CONTAINS(said.about("node.permission"), "to group " + group);
+  CHECK(said.faults == Strings{"devnode.permission"});
+  CHECK_CONTAINS(said.about("devnode.permission"), "/dev/nvidia0 has mode 0060");
+  CHECK_CONTAINS(said.about("devnode.permission"), "to group " + group);
   machine.write("/.dockerenv", "");
-  CHECK_CONTAINS(unprivileged_doctor(machine, kNoDevice).about("node.permission"),
+  CHECK_CONTAINS(unprivileged_doctor(machine, kNoDevice).about("devnode.permission"),
                  "--group-add " + group);
 }
 
 TEST_CASE("a closed UVM node") {
   const Machine machine("h100");
   set_mode(machine, "/dev/nvidia-uvm", 0);
-  CHECK(unprivileged_doctor(machine, kUnknownError).faults == Strings{"node.permission"});
+  CHECK(unprivileged_doctor(machine, kUnknownError).faults == Strings{"devnode.permission"});
 }
 
 TEST_CASE("GPUs that are withheld are no fault while one is left") {
@@ -139,8 +139,8 @@ TEST_CASE("EPERM is the cgroup, not the mode") {
   in_child([&] {
     deny_devices();
     const Said said = doctor(machine, {}, kNoDevice);
-    CHECK(said.faults == Strings{"node.cgroup-denied"});
-    CHECK_CONTAINS(said.about("node.cgroup-denied"), "create-dev-char-symlinks");
+    CHECK(said.faults == Strings{"devnode.cgroup-denied"});
+    CHECK_CONTAINS(said.about("devnode.cgroup-denied"), "create-dev-char-symlinks");
   });
 }
 
@@ -160,7 +160,7 @@ TEST_CASE("a job that was given no GPU is told to ask for one") {
   Diagnosis none_given(arena, report);
   diagnose_machine(none_given);
   REQUIRE(none_given.findings.size() == 1);
-  CHECK(std::string(none_given.findings[0].id) == "node.cgroup-denied");
+  CHECK(std::string(none_given.findings[0].id) == "devnode.cgroup-denied");
   CHECK_CONTAINS(std::string(none_given.findings[0].fix), "--gres");
   report.facts.environment->variables.push(arena,
                                            {find_variable_spec(kVisibleDevices), "NoDevFiles"});
@@ -216,8 +216,8 @@ TEST_CASE("a container with NVML and no libcuda") {
                   {"LD_LIBRARY_PATH=" + folder, "NVIDIA_DRIVER_CAPABILITIES" + capabilities})
         .faults;
   };
-  CHECK(with("") == Strings{"container.no-compute-capability"});
-  CHECK(with("=graphics,utility") == Strings{"container.no-compute-capability"});
+  CHECK(with("") == Strings{"container.no-compute-libraries"});
+  CHECK(with("=graphics,utility") == Strings{"container.no-compute-libraries"});
   CHECK(with("=utility,compute") == Strings{"library.missing"});
   machine.remove("/.dockerenv");
   CHECK(with("") == Strings{"library.missing"});
@@ -255,7 +255,7 @@ TEST_CASE_FIXTURE(Elsewhere, "a Jetson needs its own nodes") {
   CHECK(unprivileged_doctor(machine, kUnknownError).faults == kUnsettled);
   set_mode(machine, "/dev/nvmap", 0040);
   const Said said = unprivileged_doctor(machine, kUnknownError);
-  CHECK(said.faults == Strings{"node.permission"});
+  CHECK(said.faults == Strings{"devnode.permission"});
   CHECK_CONTAINS(said.json["headline"].text(), "/dev/nvmap");
   CHECK(unprivileged_doctor(machine, {"FAKE_FAULT=cuInit=801"}).faults == said.faults);
 }

@@ -34,7 +34,7 @@ Strings cupti_ids(const Json& report) {
 }
 
 std::string outcome(const Json& report) {
-  return report["checks"].find("name", "profile")["outcome"].text();
+  return report["checks"].find("name", "cupti-record")["outcome"].text();
 }
 
 std::string with_fake_cupti() {
@@ -57,10 +57,11 @@ TEST_CASE("an absent CUPTI, one off the path, and ones of the wrong version") {
   CHECK(outcome(absent) == "skipped");
 
   site.install("/usr/local/cuda-11.8/extras/CUPTI/lib64/libcupti.so.11.8");
-  CHECK(cupti_ids(site.doctor()) == Strings{"cupti.mismatch"});
+  CHECK(cupti_ids(site.doctor()) == Strings{"cupti.version-mismatch"});
   site.install("/usr/local/cuda-14.0/extras/CUPTI/lib64/libcupti.so.14");
-  CHECK_CONTAINS(site.doctor()["findings"].find("id", "cupti.mismatch")["evidence"][0].text(),
-                 "too new for a driver of CUDA 13.0");
+  CHECK_CONTAINS(
+      site.doctor()["findings"].find("id", "cupti.version-mismatch")["evidence"][0].text(),
+      "too new for a driver of CUDA 13.0");
   CHECK(site.calls("cuptiSubscribe").empty());
 
   const std::string folder = site.install("/usr/local/cuda-12.4/extras/CUPTI/lib64/libcupti.so.12");
@@ -75,9 +76,12 @@ TEST_CASE("each way in which CUPTI fails has its finding, and the GPU's verdict 
   const Site site;
   const Json healthy = site.doctor({with_fake_cupti()});
   const std::pair<std::string, std::string> faults[] = {
-      {"cuptiSubscribe=39", "cupti.taken"},           {"cuptiSubscribe=12", "cupti.taken"},
-      {"cuptiActivityEnable=35", "cupti.restricted"}, {"cuptiSubscribe=15", "cupti.mismatch"},
-      {"record=nothing", "cupti.mismatch"},           {"cuptiActivityEnable=crash", "cupti.failed"},
+      {"cuptiSubscribe=39", "cupti.taken"},
+      {"cuptiSubscribe=12", "cupti.taken"},
+      {"cuptiActivityEnable=35", "cupti.restricted"},
+      {"cuptiSubscribe=15", "cupti.version-mismatch"},
+      {"record=nothing", "cupti.version-mismatch"},
+      {"cuptiActivityEnable=crash", "cupti.failed"},
   };
   for (const auto& [fault, id] : faults) {
     const Json report = site.doctor({with_fake_cupti(), "FAKE_FAULT=" + fault});

@@ -60,7 +60,7 @@ TEST_CASE("a fault is labelled with its GPU and its finding") {
 
 TEST_CASE("what is no report has no metrics") {
   const Output output = Machine("h100").cli({"query", "--format", "metrics"});
-  CHECK_CONTAINS(output.err, "text, json or prometheus");
+  CHECK_CONTAINS(output.err, "text|json|prometheus");
   char* text = nullptr;
   CHECK(cudaprobe_explain("100", CUDAPROBE_FORMAT_PROMETHEUS, &text, nullptr) ==
         CUDAPROBE_ERROR_INVALID_ARGUMENT);
@@ -80,7 +80,7 @@ TEST_CASE("names are stable, text stays text, and repeats are merged") {
                               .free_memory_bytes = 0});
   for (int i = 0; i < 2; ++i) {
     report.devices.push(arena, {.pci_address = "0000:02:00.0"});
-    report.findings.push(arena, {.id = "env.misspelt"});
+    report.findings.push(arena, {.id = "env.misspelled"});
     cudaprobe::Check check = {.stage = Stage::kVectorAdd,
                               .route = cudaprobe::Route::kPtx,
                               .device = 0,

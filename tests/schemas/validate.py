@@ -45,6 +45,8 @@ def closed(schema: Any) -> Any:
     if not isinstance(schema, dict):
         return schema
     copy = {key: closed(value) for key, value in schema.items()}
+    if "examples" in copy:
+        copy["enum"] = copy["examples"]
     return copy | {"additionalProperties": False} if "properties" in copy else copy
 
 

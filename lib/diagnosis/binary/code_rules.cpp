@@ -113,7 +113,7 @@ class CodeRules {
     }
     if (fit.coverage() == Coverage::kSome) {
       if (fit.native == 0) return FindingId("binary.not-targeted");
-      if (binary_.kind == BinaryKind::kExecutable) return FindingId("binary.missing-kernels");
+      if (binary_.kind == BinaryKind::kExecutable) return FindingId("binary.kernels-missing");
       if (binary_.role == BinaryRole::kNamed) return FindingId("binary.partial-code");
       return std::nullopt;
     }

@@ -138,7 +138,7 @@ class LoadRules {
   }
 
   void add_stub(const Need& need) {
-    Group& group = groups_.open("binary.stub-library", need.file.path);
+    Group& group = groups_.open("binary.library-stub", need.file.path);
     Finding& finding = group.finding;
     if (group.is_new) {
       finding.summary = arena_.concat({name_, " would get a stub of ", need.name, " through ",
@@ -171,7 +171,7 @@ class LoadRules {
                          : binary_.kind == BinaryKind::kExecutable
                              ? FindingId("binary.symbol-missing")
                              : FindingId("binary.underlinked");
-    const std::string_view flags = binary_.link_flags(arena_);
+    const std::string_view flags = join(arena_, binary_.link_flags(arena_), " ");
     Group& group = groups_.open(id, flags);
     if (group.is_new) {
       group.finding.summary = arena_.concat({name_, " has undefined references to CUDA, and needs ",

@@ -28,11 +28,11 @@ void add_file_findings(Arena& arena, const Inspection& inspection, const Binary&
 void add_doubts(const Report& report, const List<Finding>& of_machine, FindingGroups& groups) {
   const Inspection& inspection = report.inspection;
   for (const std::string_view reason : inspection.unread) {
-    groups.add_evidence(groups.open("binary.not-read", ""), {reason});
+    groups.add_evidence(groups.open("binary.skipped", ""), {reason});
   }
   for (const Finding& trouble : of_machine) {
     if (report.checks.empty() || trouble.severity != Severity::kError) continue;
-    auto& group = groups.open("binary.no-gpu", "", trouble.device);
+    auto& group = groups.open("binary.no-target", "", trouble.device);
     groups.add_evidence(group, {trouble.id, ": ", trouble.summary});
   }
   // Of an object file without kernels, the question is only how to link it.

@@ -31,7 +31,7 @@ inline constexpr FindingKind kCheckFindings[] = {
     {"nvml.failed", Severity::kWarning, Verdict::kUnknown, Action::kNone,
      "NVIDIA's management library did not answer, so details are missing.",
      "Check that nvidia-smi works here: it uses the same library."},
-    {"device.none", Severity::kError, Verdict::kUnusable, Action::kNone,
+    {"device.none-visible", Severity::kError, Verdict::kUnusable, Action::kNone,
      "This process sees no NVIDIA GPU.",
      "If the machine has one, check its driver, the /dev/nvidia* files and CUDA_VISIBLE_DEVICES."},
     {"device.not-found", Severity::kError, Verdict::kUnusable, Action::kChangeEnvironment,

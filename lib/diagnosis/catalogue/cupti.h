@@ -15,7 +15,7 @@ inline constexpr FindingKind kCuptiFindings[] = {
      "object file\".",
      "Put its folder in LD_LIBRARY_PATH or in the program's RPATH."},
 
-    {"cupti.mismatch", Severity::kInfo, std::nullopt, Action::kInstall,
+    {"cupti.version-mismatch", Severity::kInfo, std::nullopt, Action::kInstall,
      "This CUPTI does not work with this driver or this GPU, so profiles will be empty.",
      "Install a CUPTI that is no newer than the driver and new enough for the GPU, or name one in "
      "CUDAPROBE_CUPTI."},

@@ -25,7 +25,7 @@ inline constexpr FindingKind kHealthFindings[] = {
     {"health.memory-errors", Severity::kError, Verdict::kUnusable, Action::kInspectHardware,
      "The GPU's memory did not hold what was written to it.",
      "Stop using this GPU. Undo any overclocking; if the errors stay, have it replaced."},
-    {"health.ecc-errors", Severity::kError, Verdict::kUnusable, Action::kInspectHardware,
+    {"health.new-ecc-errors", Severity::kError, Verdict::kUnusable, Action::kInspectHardware,
      "The GPU's memory had uncorrected errors during the check.",
      "Reset the GPU so that it remaps the rows, and check again; if they return, have it "
      "replaced."},

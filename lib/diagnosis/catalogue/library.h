@@ -19,7 +19,7 @@ inline constexpr FindingKind kLibraryFindings[] = {
      "The libcuda.so.1 that this process gets cannot be loaded.",
      "Delete that file and its links, or reinstall the driver. An image that was built with GPU "
      "access keeps empty ones: build it without."},
-    {"library.wrong-architecture", Severity::kError, Verdict::kUnusable, Action::kInstall,
+    {"library.wrong-processor", Severity::kError, Verdict::kUnusable, Action::kInstall,
      "The only libcuda.so.1 is built for another processor.",
      "Install the driver's libraries for this processor."},
     {"library.version-mismatch", Severity::kError, Verdict::kUnusable, Action::kInstall,

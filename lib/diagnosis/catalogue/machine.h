@@ -21,7 +21,7 @@ inline constexpr FindingKind kMachineFindings[] = {
      "This container was started without access to a GPU.",
      "Start it with GPUs: --gpus all for Docker, --device nvidia.com/gpu=all for Podman, --nv for "
      "Apptainer, or a limit on nvidia.com/gpu in Kubernetes."},
-    {"container.no-compute-capability", Severity::kError, Verdict::kUnusable,
+    {"container.no-compute-libraries", Severity::kError, Verdict::kUnusable,
      Action::kConfigureSystem,
      "This container has a GPU, but was not given the driver's compute libraries.",
      "Start it with NVIDIA_DRIVER_CAPABILITIES=compute,utility."},
@@ -48,7 +48,7 @@ inline constexpr FindingKind kMachineFindings[] = {
     {"module.other-driver", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
      "Another kernel driver holds the GPU.",
      "Blacklist that driver in /etc/modprobe.d, rebuild the initramfs, and reboot."},
-    {"module.wrong-flavour", Severity::kError, Verdict::kUnusable, Action::kInstall,
+    {"module.wrong-kind", Severity::kError, Verdict::kUnusable, Action::kInstall,
      "The kernel module is of a flavour that cannot run this GPU. Blackwell and Grace Hopper need "
      "the open one, and GPUs before Turing the proprietary one.",
      "Install the driver packages of the other flavour, and reboot."},
@@ -74,21 +74,21 @@ inline constexpr FindingKind kMachineFindings[] = {
      "CUDA likely fails in nvidia-uvm's heterogeneous memory management (HMM), which is faulty on "
      "some kernels.",
      "Put `options nvidia_uvm uvm_disable_hmm=1` in /etc/modprobe.d, and reload nvidia_uvm."},
-    {"node.missing", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
+    {"devnode.missing", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
      "A device node of the driver is missing.",
      "Run `sudo nvidia-smi` once, which creates the nodes, and enable nvidia-persistenced so that "
      "they are there after each boot."},
-    {"node.uvm-missing", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
+    {"devnode.uvm-missing", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
      "The device node /dev/nvidia-uvm, which CUDA needs and nvidia-smi does not, is missing.",
      "Run `sudo nvidia-modprobe -c 0 -u`, now and at each boot."},
-    {"node.wrong-device", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
+    {"devnode.wrong-device", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
      "A file in /dev has the name of one of the driver's nodes, but does not lead to that device.",
      "Remove it, and run `sudo nvidia-modprobe -c 0 -u`."},
-    {"node.permission", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
+    {"devnode.permission", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
      "This user may not open the driver's device nodes.",
      "Open them to this user: see the module options NVreg_DeviceFileMode and NVreg_DeviceFileGID, "
      "and any udev rule for them."},
-    {"node.cgroup-denied", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
+    {"devnode.cgroup-denied", Severity::kError, Verdict::kUnusable, Action::kConfigureSystem,
      "A device cgroup denies this process the driver's device nodes.",
      "Allow the nodes in the cgroup of this service or job, as with systemd's DeviceAllow."},
 };

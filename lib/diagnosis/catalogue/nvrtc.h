@@ -15,7 +15,7 @@ inline constexpr FindingKind kNvrtcFindings[] = {
      "object file\".",
      "Put its folder in LD_LIBRARY_PATH or in the program's RPATH."},
 
-    {"nvrtc.unloadable", Severity::kError, Verdict::kUnusable, Action::kInstall,
+    {"nvrtc.broken", Severity::kError, Verdict::kUnusable, Action::kInstall,
      "A file that should be NVRTC cannot be loaded.",
      "Reinstall it, or correct CUDAPROBE_NVRTC if that names it."},
 
@@ -27,7 +27,7 @@ inline constexpr FindingKind kNvrtcFindings[] = {
      "NVRTC is older than this GPU, so it can make only PTX for it, which the driver must compile.",
      "Install an NVRTC that knows this GPU."},
 
-    {"nvrtc.unsupported", Severity::kWarning, Verdict::kUnknown, Action::kInstall,
+    {"nvrtc.too-old", Severity::kWarning, Verdict::kUnknown, Action::kInstall,
      "NVRTC is older than 11.2, which is the oldest that cudaprobe can use.",
      "Install NVRTC 11.2 or later."},
 

@@ -170,7 +170,8 @@ static void kernels_in_workers(void) {
   const cudaprobe_matrix_multiply_options multiply = {
       .size = sizeof multiply, .routes = CUDAPROBE_ROUTE_PTX, .m = 5, .n = 6, .k = 7};
   OK(cudaprobe_probe_matrix_multiply(&options, &multiply, &report, &error));
-  EXPECT(measured("matrix-multiply", "m") == 5 && measured("matrix-multiply", "k") == 7);
+  EXPECT(measured("matrix-multiply", "matrix_rows") == 5 &&
+         measured("matrix-multiply", "matrix_depth") == 7);
 
   options = on("small", "");
   const cudaprobe_health_options health = {
@@ -189,7 +190,7 @@ static void doctor(void) {
                                           .min_gpus = 7,
                                           .min_capability = 90,
                                           .min_free_memory_bytes = 1 << 30,
-                                          .ignore = "env.limit"};
+                                          .ignore = "env.restriction"};
   OK(cudaprobe_probe_doctor(&options, &needs, &report, &error));
   EXPECT(cudaprobe_verdict_is_usable(verdict()));
   EXPECT(cudaprobe_report_summary(report)->best_device_index == 1);

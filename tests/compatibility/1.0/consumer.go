@@ -130,7 +130,7 @@ func kernelsInWorkers() {
 	report = must(cp.MatrixMultiply(ctx,
 		cp.MatrixMultiplyOptions{Options: on("small", ""), Routes: cp.RoutePTX, M: 5, N: 6, K: 7}))
 	measured := check(report, "matrix-multiply").Measurements
-	expect(measured["m"] == 5, measured["k"] == 7)
+	expect(measured["matrix_rows"] == 5, measured["matrix_depth"] == 7)
 	report = must(cp.Health(ctx, cp.HealthOptions{Options: on("small", ""), MemoryPercent: 60, Duration: 0}))
 	expect(check(report, "memory-test").Measurements["tested_bytes"] == 8<<20)
 }
@@ -138,7 +138,7 @@ func kernelsInWorkers() {
 func doctor() {
 	report := must(cp.Doctor(ctx, cp.DoctorOptions{Options: on("eight-gpus", "kernel=wrong,gpu=0"),
 		Depth: cp.DepthCompute, NoTrials: true, Routes: cp.RoutePTX, MinGPUs: 7, MinCapability: 90,
-		MinFreeMemoryBytes: 1 << 30, Ignore: []string{"env.limit"}}))
+		MinFreeMemoryBytes: 1 << 30, Ignore: []string{"env.restriction"}}))
 	expect(report.BestDeviceIndex == 1, report.BestDevice().FreeMemoryBytes > 1<<30,
 		report.Devices[0].Verdict == cp.VerdictUnusable, report.Devices[0].Reason != "")
 

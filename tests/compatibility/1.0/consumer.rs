@@ -115,7 +115,7 @@ fn kernels_in_workers() -> Result<()> {
     let multiply = MatrixMultiplyOptions::new().routes(&[Route::Ptx]).size(5, 6, 7);
     let report = on("small", "").matrix_multiply(&multiply)?;
     let measured = &check(&report, "matrix-multiply").measurements;
-    assert_eq!((measured["m"], measured["k"]), (5.0, 7.0));
+    assert_eq!((measured["matrix_rows"], measured["matrix_depth"]), (5.0, 7.0));
     let health = HealthOptions::new().memory_percent(60).duration(Duration::ZERO);
     let report = on("small", "").health(&health)?;
     assert_eq!(check(&report, "memory-test").measurements["tested_bytes"], 8388608.0);
@@ -125,7 +125,7 @@ fn kernels_in_workers() -> Result<()> {
 fn doctor() -> Result<()> {
     let needs = DoctorOptions::new().depth(Depth::Compute).trials(false).routes(&[Route::Ptx]);
     let needs = needs.min_gpus(7u32).min_capability(Capability { major: 9, minor: 0 });
-    let needs = needs.min_free_memory_bytes(1 << 30).ignore("env.limit");
+    let needs = needs.min_free_memory_bytes(1 << 30).ignore("env.restriction");
     let report = on("eight-gpus", "kernel=wrong,gpu=0").doctor(&needs)?;
     assert_eq!(report.summary().best_device_index, Some(1));
     assert!(report.best_device().unwrap().free_memory_bytes > Some(1 << 30));

@@ -31,8 +31,8 @@ fn needs_pick_a_device_or_give_each_a_reason() {
         assert_eq!(too_many.verdict(), Verdict::Unusable);
 
         let large = DoctorOptions::new().depth(Depth::Query).min_free_memory_bytes(1 << 40);
-        assert_eq!(probe.doctor(&large).unwrap().cause().unwrap().id, "needs.memory");
-        let ignoring = probe.doctor(&large.ignore("env.limit").ignore("needs.memory")).unwrap();
+        assert_eq!(probe.doctor(&large).unwrap().cause().unwrap().id, "needs.total-memory");
+        let ignoring = probe.doctor(&large.ignore("env.restriction").ignore("needs.total-memory")).unwrap();
         assert_eq!(ignoring.verdict(), Verdict::Unknown);
         let error =
             probe.doctor(&needs.min_capability(Capability { major: 8, minor: 10 })).unwrap_err();

@@ -2,7 +2,7 @@ use cudaprobe::{explain, ErrorKind, Format};
 
 #[test]
 fn explains_ids_and_codes() {
-    assert!(explain("node.uvm-missing", Format::Text).unwrap().contains("nvidia-modprobe"));
+    assert!(explain("devnode.uvm-missing", Format::Text).unwrap().contains("nvidia-modprobe"));
     assert!(explain("cupti:39", Format::Json).unwrap().contains("\"library\": \"cupti\""));
 }
 
