@@ -1,9 +1,10 @@
-// The calling process and thread, as a recording names them.
+// The calling process and thread.
 #pragma once
 
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <string_view>
 
 #include "lib/base/files.h"
@@ -13,6 +14,15 @@ namespace cudaprobe {
 
 inline uint32_t this_thread() {
   return static_cast<uint32_t>(syscall(SYS_gettid));  // glibc has gettid only from 2.30
+}
+
+// Whatever handles or blocks the signal. Safe in a signal handler.
+inline void raise_as_default(int signal) {
+  ::signal(signal, SIG_DFL);
+  sigset_t only{};
+  sigaddset(&only, signal);
+  pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  raise(signal);
 }
 
 // Empty without /proc.

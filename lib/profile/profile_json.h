@@ -1,4 +1,4 @@
-// Profiles as JSON, which docs/profiling.md describes.
+// Profiles as JSON, which docs/profile.schema.json describes.
 #pragma once
 
 #include <optional>

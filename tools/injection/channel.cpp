@@ -105,6 +105,10 @@ void send_record(const Record& record, std::string_view name) {
   if (!is_activity(record.kind)) send_waiting();
 }
 
+void send_if_failed(const Status& status) {
+  if (!status) send_record({.kind = RecordKind::kFailed}, status.error().message);
+}
+
 void forget_channel() {
   if (is_connected()) close(channel.socket);
   channel = {};

@@ -14,6 +14,8 @@ Status open_channel(std::string_view socket, const Record& first, std::string_vi
 // Activities wait for the next record that is not one. If the launcher has gone, all is dropped.
 void send_record(const Record& record, std::string_view name = "");
 
+void send_if_failed(const Status& status);
+
 // For a forked child, which must not speak as its parent.
 void forget_channel();
 

@@ -17,5 +17,6 @@ void prepare_recording();
 
 // False outside cudaProfilerStart and cudaProfilerStop.
 bool is_recording();
+void set_recording(bool is_on);
 
 }  // namespace cudaprobe

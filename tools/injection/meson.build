@@ -1,6 +1,7 @@
 injection = shared_module(
   'cudaprobe-injection',
   'channel.cpp',
+  'hooks.cpp',
   'injection.cpp',
   'nvtx.cpp',
   'signals.cpp',

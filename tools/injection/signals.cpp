@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <csignal>
 
+#include "lib/profile/process.h"
 #include "tools/injection/allowance.h"
 
 namespace cudaprobe {
@@ -48,11 +49,6 @@ Disposition& previous(int signal) {
   return previous_of[static_cast<size_t>(signal)];
 }
 
-void restore_default(int signal) {
-  const Disposition fatal{};
-  sigaction(signal, &fatal, nullptr);
-}
-
 // By system call, since older glibc keeps timer_create in librt and allocates in it.
 void send_again_after(int signal, std::chrono::seconds delay) {
   sigevent event{};
@@ -81,8 +77,8 @@ void die_on_request(Flusher& flusher, int signal) {
 
 void die_of_fault(Flusher& flusher, int signal) {
   flusher.flush_last(kLastFlushLimit);
-  restore_default(signal);
-  raise(signal);
+  ::signal(signal, SIG_DFL);
+  raise(signal);  // it waits for the handler to return, so a core dump shows the fault itself
 }
 
 uint64_t fingerprint_of(const mcontext_t& registers) {
@@ -175,13 +171,7 @@ void guard_against_signals(Flusher& flusher) {
 }
 
 void deliver_postponed_signal() {
-  const int signal = postponed;
-  if (signal == 0) return;
-  restore_default(signal);
-  sigset_t only{};
-  sigaddset(&only, signal);
-  pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
-  raise(signal);
+  if (postponed != 0) raise_as_default(postponed);
 }
 
 void remove_signal_guard() {

@@ -10,6 +10,8 @@
 #include <cerrno>
 #include <csignal>
 
+#include "lib/profile/process.h"
+
 namespace cudaprobe {
 namespace {
 
@@ -100,12 +102,7 @@ void Program::stop_passing_signals() {
 
 void die_by(int signal) {
   prctl(PR_SET_DUMPABLE, 0);  // the launcher's core must not replace the program's
-  ::signal(signal, SIG_DFL);
-  sigset_t only;
-  sigemptyset(&only);
-  sigaddset(&only, signal);
-  sigprocmask(SIG_UNBLOCK, &only, nullptr);
-  raise(signal);
+  raise_as_default(signal);
 }
 
 }  // namespace cudaprobe
