@@ -4,6 +4,7 @@
 #include "capi/context.h"
 #include "lib/base/owned.h"
 #include "lib/gpu/image.h"
+#include "lib/gpu/timing.h"
 
 struct cudaprobe_module {
   cudaprobe::Shared<cudaprobe_context> context;

@@ -7,6 +7,7 @@
 
 #include "lib/base/units.h"
 #include "lib/gpu/devices.h"
+#include "lib/gpu/memory.h"
 #include "lib/nvidia/codes.h"
 
 namespace cudaprobe {
@@ -19,9 +20,7 @@ constexpr Pattern kData = kScrambledPattern;
 
 // `wanted`, or less on a GPU that could not hold two such buffers with room to spare.
 Result<uint64_t> fitting_bytes(const Context& context, uint64_t wanted) {
-  size_t free_bytes = 0;
-  size_t total_bytes = 0;
-  TRY(context.driver().cuMemGetInfo(&free_bytes, &total_bytes));
+  TRY_LET(free_bytes, read_free_bytes(context));
   return std::clamp<uint64_t>(free_bytes / 4 / kMebibyte * kMebibyte, kMebibyte, wanted);
 }
 

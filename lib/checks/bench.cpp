@@ -4,7 +4,7 @@
 #include <array>
 
 #include "lib/base/strings.h"
-#include "lib/gpu/kernel.h"
+#include "lib/gpu/timing.h"
 
 namespace cudaprobe {
 namespace {

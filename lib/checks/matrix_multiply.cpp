@@ -9,13 +9,12 @@
 #include <span>
 
 #include "lib/checks/poison.h"
-#include "lib/gpu/kernel.h"
 #include "lib/gpu/memory.h"
+#include "lib/gpu/timing.h"
 
 namespace cudaprobe {
 namespace {
 
-constexpr size_t kGuardElements = 64;
 constexpr size_t kPieceElements = size_t{1} << 20;
 constexpr int kExactBits = 24;
 // The first run also pays for loading the kernel, and for a GPU that was idle.

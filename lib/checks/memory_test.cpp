@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "lib/gpu/memory.h"
 #include "lib/nvidia/codes.h"
 
 namespace cudaprobe {
@@ -45,9 +46,7 @@ class Claim {
 }  // namespace
 
 Status check_memory(const Bench& bench, const PatternKernels& kernels, uint32_t percent) {
-  size_t free_bytes = 0;
-  size_t total_bytes = 0;
-  TRY(bench.context.driver().cuMemGetInfo(&free_bytes, &total_bytes));
+  TRY_LET(free_bytes, read_free_bytes(bench.context));
   Claim claim;
   TRY(claim.take(bench.context, free_bytes / 100 * percent));
   bench.measure("tested_bytes", static_cast<double>(claim.bytes()));

@@ -14,8 +14,6 @@ namespace {
 
 // Longer vectors go in pieces, so that any length fits in any GPU.
 constexpr uint64_t kPieceElements = uint64_t{1} << 22;
-// Elements after the sum, which must stay poisoned.
-constexpr uint64_t kGuardElements = 64;
 
 struct Launcher {
   Callback<Status(const Vectors&)> add;

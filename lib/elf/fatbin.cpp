@@ -10,13 +10,6 @@
 namespace cudaprobe {
 namespace {
 
-struct ContainerHeader {
-  uint32_t magic;
-  uint16_t version;
-  uint16_t header_bytes;
-  uint64_t entries_bytes;
-};
-
 struct EntryHeader {
   uint16_t kind;
   uint16_t version;
@@ -36,7 +29,6 @@ struct EntryHeader {
 };
 static_assert(sizeof(EntryHeader) == 64);
 
-constexpr uint32_t kContainerMagic = 0xba55ed50;
 constexpr uint16_t kKindPtx = 1;
 constexpr uint16_t kKindCubin = 2;
 constexpr uint16_t kKindLto = 8;
@@ -149,14 +141,14 @@ class FatbinReader {
   FatbinReader(Arena& arena, GpuCode& code) : arena_(arena), code_(code) {}
 
   Status read_containers(const FileRange& bytes) {
-    for (uint64_t offset = 0; bytes.size() - offset >= sizeof(ContainerHeader);) {
+    for (uint64_t offset = 0; bytes.size() - offset >= sizeof(FatbinHeader);) {
       TRY(count_record());
-      TRY_LET(header, bytes.read<ContainerHeader>(offset));
-      if (header.magic == 0) {  // the linker's padding
-        offset += sizeof(uint32_t);
+      TRY_LET(header, bytes.read<FatbinHeader>(offset));
+      if (header.magic == decltype(header.magic){}) {  // the linker's padding
+        offset += header.magic.size();
         continue;
       }
-      if (header.magic != kContainerMagic || header.header_bytes < sizeof header) {
+      if (!std::ranges::equal(header.magic, kFatbinMagic) || header.header_bytes < sizeof header) {
         return malformed({"damaged: its GPU code is not in the form that nvcc writes"});
       }
       offset += header.header_bytes;

@@ -1,6 +1,7 @@
 // The containers in which nvcc embeds GPU code. Only their headers are read.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -10,6 +11,14 @@
 namespace cudaprobe {
 
 constexpr std::string_view kFatbinMagic = "\x50\xed\x55\xba";
+
+struct FatbinHeader {
+  std::array<char, 4> magic;
+  uint16_t version;
+  uint16_t header_bytes;
+  uint64_t entries_bytes;
+};
+
 constexpr size_t kMaxFatbinRecords = 1'000'000;  // in one section
 constexpr size_t kMaxImageKinds = 256;
 constexpr size_t kMaxModuleGroups = 1024;

@@ -5,18 +5,10 @@
 #include <cstring>
 
 #include "lib/base/strings.h"
+#include "lib/elf/fatbin.h"
 
 namespace cudaprobe {
 namespace {
-
-constexpr std::string_view kFatbinMagic = "\x50\xed\x55\xba";
-
-struct FatbinHeader {
-  uint32_t magic;
-  uint16_t version;
-  uint16_t header_bytes;
-  uint64_t entry_bytes;
-};
 
 bool holds(std::string_view image, uint64_t offset, uint64_t bytes) {
   return offset <= image.size() && bytes <= image.size() - offset;
@@ -39,7 +31,7 @@ bool is_whole(std::string_view image) {
   }
   if (starts_with(image, kFatbinMagic)) {
     const auto fatbin = read_header<FatbinHeader>(image);
-    return fatbin && holds(image, fatbin->header_bytes, fatbin->entry_bytes);
+    return fatbin && holds(image, fatbin->header_bytes, fatbin->entries_bytes);
   }
   return true;
 }

@@ -7,21 +7,6 @@
 #include "lib/nvidia/codes.h"
 
 namespace cudaprobe {
-namespace {
-
-struct DestroyEvent {
-  const Driver* driver;
-  void operator()(CuEvent event) const { ignore(driver->cuEventDestroy(event)); }
-};
-using Event = std::unique_ptr<CuEventTag, DestroyEvent>;
-
-Result<Event> make_event(const Driver& driver) {
-  CuEvent event = nullptr;
-  TRY(driver.cuEventCreate(&event, 0));
-  return Event(event, {&driver});
-}
-
-}  // namespace
 
 Result<Kernel> Kernel::open(const Context& context, const Module& module, const char* name) {
   const Result<CuKernel> found = module.kernel(name);
@@ -137,19 +122,6 @@ Status Kernel::launch(const LaunchShape& shape, std::span<const cudaprobe_argume
       arguments.empty() ? nullptr : const_cast<void**>(values.data()), nullptr);
   if (!launched) launched = explain_refusal(launched.error(), shape);
   return launched;
-}
-
-Result<Duration> time_on_gpu(const Context& context, CuStream stream, Callback<Status()> enqueue) {
-  const Driver& driver = context.driver();
-  TRY_LET(start, make_event(driver));
-  TRY_LET(end, make_event(driver));
-  TRY(driver.cuEventRecord(start.get(), stream));
-  TRY(enqueue());
-  TRY(driver.cuEventRecord(end.get(), stream));
-  TRY(driver.cuEventSynchronize(end.get()));
-  float milliseconds = 0;
-  TRY(driver.cuEventElapsedTime(&milliseconds, start.get(), end.get()));
-  return Duration(static_cast<int64_t>(double{milliseconds} * 1e6));
 }
 
 }  // namespace cudaprobe

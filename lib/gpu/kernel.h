@@ -6,8 +6,6 @@
 #include <optional>
 #include <span>
 
-#include "lib/base/callback.h"
-#include "lib/base/clock.h"
 #include "lib/gpu/module.h"
 
 namespace cudaprobe {
@@ -46,8 +44,5 @@ class Kernel {
   std::optional<size_t> parameter_count_;  // drivers before CUDA 12.4 cannot tell
   std::array<uint16_t, kMaxArguments> parameter_bytes_{};
 };
-
-// How long the GPU takes over what `enqueue` puts on the stream. Waits for it.
-Result<Duration> time_on_gpu(const Context& context, CuStream stream, Callback<Status()> enqueue);
 
 }  // namespace cudaprobe

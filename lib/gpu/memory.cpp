@@ -35,6 +35,13 @@ DeviceBuffer::~DeviceBuffer() {
   if (address_ != 0) ignore(driver_->cuMemFree(address_));
 }
 
+Result<uint64_t> read_free_bytes(const Context& context) {
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  TRY(context.driver().cuMemGetInfo(&free_bytes, &total_bytes));
+  return free_bytes;
+}
+
 Status copy_and_wait(const Context& context, CuPointer to, CuPointer from, size_t bytes) {
   TRY(context.driver().cuMemcpyAsync(to, from, bytes, nullptr));
   return context.driver().cuStreamSynchronize(nullptr);

@@ -26,6 +26,8 @@ class DeviceBuffer {
   CuPointer address_;
 };
 
+Result<uint64_t> read_free_bytes(const Context& context);
+
 // With unified addressing, the driver's copies take host memory by its address too.
 inline CuPointer address_of(const void* host_memory) {
   return reinterpret_cast<CuPointer>(host_memory);

@@ -11,5 +11,6 @@ lib_sources += files(
   'nvml_states.cpp',
   'nvml_vitals.cpp',
   'routes.cpp',
+  'timing.cpp',
   'vector_add.cpp',
 )

@@ -10,6 +10,7 @@
 #include "lib/host/folder_walk.h"
 #include "lib/host/library_copies.h"
 #include "lib/host/load_plan.h"
+#include "lib/host/toolkit_layout.h"
 
 namespace cudaprobe {
 namespace {
@@ -208,8 +209,7 @@ class Inspector {
   StoredFile* provide_from_subjects(Need& need) {
     const Subject* provider = subjects_.find([&need](const Subject& each) {
       return each.file->content.linkage.soname == need.name &&
-             each.file->content.target == kNativeTarget &&
-             base_name(folder_name(each.path)) != "stubs";
+             each.file->content.target == kNativeTarget && !is_in_stubs_folder(each.path);
     });
     if (provider == nullptr) return nullptr;
     need.state = NeedState::kAmongFiles;

@@ -5,6 +5,8 @@
 #include "lib/base/strings.h"
 #include "lib/elf/driver_stub.h"
 #include "lib/host/loader.h"
+#include "lib/host/toolkit_layout.h"
+#include "lib/model/environment.h"
 
 namespace cudaprobe {
 namespace {
@@ -18,7 +20,7 @@ bool comes_with_driver(std::string_view soname) {
 bool is_stub(Arena& arena, std::string_view name, std::string_view path) {
   if (!cuda_library_named(name)) return false;
   const Result<std::string_view> real = real_path(arena, path);
-  if (real && base_name(folder_name(*real)) == "stubs") return true;
+  if (real && is_in_stubs_folder(*real)) return true;
   const Result<OpenElf> opened = open_elf(arena, path);
   return opened && is_driver_stub(opened->elf);
 }
@@ -96,12 +98,10 @@ class Planner {
   // The loader goes on without those that it cannot load.
   void add_preloads() {
     const SearchPath path = search_path_of(arena_, 0);
-    for (const std::string_view group : split(arena_, settings_.preload, ' ')) {
-      for (const std::string_view name : split(arena_, group, ':')) {
-        if (name.empty() || is_known(name)) continue;
-        const PlannedLibrary library = resolve(path, name, 0);
-        if (library.file != nullptr) add(library, 0);
-      }
+    for (const std::string_view name : loader_entries(arena_, kLdPreload, settings_.preload)) {
+      if (is_known(name)) continue;
+      const PlannedLibrary library = resolve(path, name, 0);
+      if (library.file != nullptr) add(library, 0);
     }
   }
 

@@ -1,7 +1,6 @@
 #include "lib/host/loader.h"
 
 #include <cctype>
-#include <cerrno>
 #include <climits>
 
 #include "lib/base/files.h"
@@ -13,6 +12,12 @@ namespace {
 
 std::string_view processor_name(ElfTarget target) {
   return target.machine == EM_AARCH64 ? "aarch64" : "x86_64";
+}
+
+// The path at which the processor's ABI puts glibc's loader.
+std::string_view usual_interpreter(ElfTarget target) {
+  return target.machine == EM_AARCH64 ? "/lib/ld-linux-aarch64.so.1"
+                                      : "/lib64/ld-linux-x86-64.so.2";
 }
 
 std::string_view without_trailing_slashes(std::string_view path) {
@@ -31,54 +36,7 @@ bool consume_token(std::string_view& text, std::string_view name) {
   return true;
 }
 
-std::string_view defect_of(Arena& arena, const FileRange& bytes) {
-  const Result<ElfFile> elf = ElfFile::read(arena, bytes);
-  if (!elf) return arena.copy(elf.error().message);
-  return elf->header().e_type == ET_DYN ? "" : "not a shared object";
-}
-
-struct Examined {
-  Candidate candidate;
-  bool is_link_loop = false;
-};
-
-Examined examine(Arena& arena, ElfTarget target, Candidate candidate) {
-  const char* path = candidate.file.path.data();
-  struct stat status {};
-  if (stat(path, &status) != 0) {
-    candidate.passed_over = errno == EACCES ? PassedOver::kUnreadable : PassedOver::kMissing;
-    return {candidate, errno == ELOOP};
-  }
-  candidate.id = file_id(status);
-  if (!S_ISREG(status.st_mode)) {
-    candidate.defect = "not a regular file";
-  } else if (const auto file = open_regular_file(arena, candidate.file.path); !file) {
-    // Running out of descriptors says nothing about the file.
-    if (file.error().code == EACCES) candidate.passed_over = PassedOver::kUnreadable;
-  } else if (const auto found = read_elf_target(file->bytes); found && *found != target) {
-    candidate.passed_over = PassedOver::kOtherArchitecture;
-  } else {
-    candidate.defect = defect_of(arena, file->bytes);
-  }
-  return {candidate};
-}
-
 }  // namespace
-
-std::string_view name_of(PassedOver reason) {
-  switch (reason) {
-    case PassedOver::kNo: return "";
-    case PassedOver::kOtherArchitecture: return "built for another processor";
-    case PassedOver::kUnreadable: return "not readable by this user";
-    case PassedOver::kMissing: return "leads to no file";
-    case PassedOver::kNotTried: return "never tried by the loader";
-  }
-  return "";
-}
-
-const Candidate* chosen_candidate(const List<Candidate>& candidates) {
-  return candidates.find([](const Candidate& each) { return each.passed_over == PassedOver::kNo; });
-}
 
 std::string_view absolute_path(Arena& arena, std::string_view path) {
   if (starts_with(path, "/")) return path;
@@ -87,11 +45,6 @@ std::string_view absolute_path(Arena& arena, std::string_view path) {
   if (path.empty() || path == ".") return *here;
   return arena.concat(
       {without_trailing_slashes(*here), '/', starts_with(path, "./") ? drop(path, 2) : path});
-}
-
-std::string_view usual_interpreter(ElfTarget target) {
-  return target.machine == EM_AARCH64 ? "/lib/ld-linux-aarch64.so.1"
-                                      : "/lib64/ld-linux-x86-64.so.2";
 }
 
 // The folders are compiled into each distribution's loader. Where it really lives tells which.

@@ -7,32 +7,11 @@
 
 #include "lib/base/list.h"
 #include "lib/elf/linkage.h"
+#include "lib/host/candidate.h"
 #include "lib/host/loader_cache.h"
 #include "lib/model/facts.h"
 
 namespace cudaprobe {
-
-// Why the loader would go on past a file that has the right name.
-enum class PassedOver {
-  kNo,
-  kOtherArchitecture,
-  kUnreadable,
-  kMissing,   // a link that leads nowhere, or an entry of a stale cache
-  kNotTried,  // the cache has an earlier entry, or a loop of links ended this list of folders
-};
-
-std::string_view name_of(PassedOver reason);
-
-struct Candidate {
-  LibraryFile file;
-  std::string_view named_by;  // the object whose RPATH or RUNPATH leads to it
-  PassedOver passed_over = PassedOver::kNo;
-  std::string_view defect;  // why loading it would fail, such as "an empty file"
-  FileId id;                // zero if the file is missing
-};
-
-// The one that the loader would take, or null. It shadows those after it.
-const Candidate* chosen_candidate(const List<Candidate>& candidates);
 
 // An executable or a shared object that asks for libraries.
 struct Requester {
@@ -71,10 +50,10 @@ class Loader {
   // Every file of this name within reach, once each, in the loader's order.
   List<Candidate> candidates(const SearchPath& path, std::string_view name);
 
+ private:
   // Those whose sonames start with `prefix`. Their paths lack the root.
   List<CacheEntry> cache_entries(std::string_view prefix);
 
- private:
   // `visit` returns whether to go on.
   void search(const SearchPath& path, std::string_view name,
               Callback<bool(const Candidate&)> visit);
@@ -88,8 +67,5 @@ class Loader {
   List<std::string_view> default_folders_;
   std::optional<std::string_view> cache_;
 };
-
-// The path at which the processor's ABI puts glibc's loader.
-std::string_view usual_interpreter(ElfTarget target);
 
 }  // namespace cudaprobe

@@ -1,5 +1,6 @@
 lib_sources += files(
   'binary_store.cpp',
+  'candidate.cpp',
   'driver_copies.cpp',
   'environment.cpp',
   'folder_walk.cpp',

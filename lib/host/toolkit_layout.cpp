@@ -162,4 +162,8 @@ std::optional<ToolkitVersion> toolkit_version_of(Arena& arena, std::string_view 
   return version;
 }
 
+bool is_in_stubs_folder(std::string_view path) {
+  return base_name(folder_name(path)) == "stubs";
+}
+
 }  // namespace cudaprobe

@@ -29,4 +29,7 @@ std::optional<ToolkitVersion> toolkit_version_of(Arena& arena, std::string_view 
 List<std::string_view> paths_starting_with(Arena& arena, std::string_view folder,
                                            std::string_view prefix);
 
+// Toolkits keep there the libraries that serve only for linking.
+bool is_in_stubs_folder(std::string_view path);
+
 }  // namespace cudaprobe

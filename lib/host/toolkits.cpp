@@ -84,7 +84,7 @@ class Copies {
 
   void add_file(std::string_view path, ToolkitSource source) {
     const auto real = real_path(arena_, path);
-    if (!real || find(*real) != nullptr || base_name(folder_name(*real)) == "stubs") return;
+    if (!real || find(*real) != nullptr || is_in_stubs_folder(*real)) return;
     const auto status = file_status(arena_, *real);
     if (!status || !S_ISREG(status->st_mode)) return;
     found_.push(arena_, {.path = *real,

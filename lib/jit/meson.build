@@ -4,6 +4,7 @@ lib_sources += files(
   'code_target.cpp',
   'compile.cpp',
   'need.cpp',
+  'option_table.cpp',
   'options.cpp',
   'resources.cpp',
 )

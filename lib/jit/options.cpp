@@ -3,120 +3,12 @@
 #include <algorithm>
 
 #include "lib/base/strings.h"
+#include "lib/jit/option_table.h"
 
 namespace cudaprobe {
 namespace {
 
-enum Treatment {
-  kValue,  // for NVRTC, which wants the value attached
-  kAssembler,
-  kArchitecture,
-  kCode,
-  kGencode,
-  kWantPtx,
-  kWantResources,
-  kRelaxConstexpr,
-  kDefaultFlag,  // asks for what happens anyway
-  kDefaultValue,
-  kHostOnly,
-  kOtherOutput,
-};
-
-struct Option {
-  std::string_view long_name;
-  std::string_view short_name;
-  Treatment treatment;
-};
-
-// NVRTC's flags need no row. A one-letter name that is listed here may have its value attached.
-constexpr Option kOptions[] = {
-    {"--define-macro", "-D", kValue},
-    {"--undefine-macro", "-U", kValue},
-    {"--include-path", "-I", kValue},
-    {"--include-path", "-isystem", kValue},
-    {"--include-path", "--system-include", kValue},
-    {"--pre-include", "-include", kValue},
-    {"--std", "-std", kValue},
-    {"--maxrregcount", "-maxrregcount", kValue},
-    {"--ftz", "-ftz", kValue},
-    {"--fmad", "-fmad", kValue},
-    {"--prec-div", "-prec-div", kValue},
-    {"--prec-sqrt", "-prec-sqrt", kValue},
-    {"--relocatable-device-code", "-rdc", kValue},
-    {"--dopt", "-dopt", kValue},
-    {"--Ofast-compile", "-Ofc", kValue},
-    {"--optimization-info", "-opt-info", kValue},
-    {"--jump-table-density", "-jtd", kValue},
-    {"--split-compile", "-split-compile", kValue},
-    {"--brief-diagnostics", "-brief-diag", kValue},
-    {"--device-stack-protector", "-device-stack-protector", kValue},
-    {"--diag-error", "-diag-error", kValue},
-    {"--diag-suppress", "-diag-suppress", kValue},
-    {"--diag-warn", "-diag-warn", kValue},
-
-    {"--ptxas-options", "-Xptxas", kAssembler},
-    {"--gpu-architecture", "-arch", kArchitecture},
-    {"--gpu-code", "-code", kCode},
-    {"--generate-code", "-gencode", kGencode},
-    {"--ptx", "-ptx", kWantPtx},
-    {"--resource-usage", "-res-usage", kWantResources},
-    {"--expt-relaxed-constexpr", "-expt-relaxed-constexpr", kRelaxConstexpr},
-
-    {"--optimize", "-O", kDefaultValue},
-    {"--machine", "-m", kDefaultValue},
-    {"--m64", "-m64", kDefaultFlag},
-    {"--cubin", "-cubin", kDefaultFlag},
-    {"--Wno-deprecated-gpu-targets", "-Wno-deprecated-gpu-targets", kDefaultFlag},
-
-    {"--compiler-options", "-Xcompiler", kHostOnly},
-    {"--compiler-bindir", "-ccbin", kHostOnly},
-    {"--linker-options", "-Xlinker", kHostOnly},
-    {"--nvlink-options", "-Xnvlink", kHostOnly},
-    {"--library-path", "-L", kHostOnly},
-    {"--cudart", "-cudart", kHostOnly},
-    {"--shared", "-shared", kHostOnly},
-    {"--debug", "-g", kHostOnly},
-    {"--default-stream", "-default-stream", kHostOnly},
-    {"--extended-lambda", "-extended-lambda", kHostOnly},
-    {"--expt-extended-lambda", "-expt-extended-lambda", kHostOnly},
-
-    {"--output-file", "-o", kOtherOutput},
-    {"--compile", "-c", kOtherOutput},
-    {"--fatbin", "-fatbin", kOtherOutput},
-    {"--preprocess", "-E", kOtherOutput},
-    {"--dlink-time-opt", "-dlto", kOtherOutput},
-    {"--gen-opt-lto", "-gen-opt-lto", kOtherOutput},
-    {"--optix-ir", "-optix-ir", kOtherOutput},
-    {"--fdevice-syntax-only", "-fdevice-syntax-only", kOtherOutput},
-};
-
-// With these, ptxas would print to the host's stdout, or undo what we ask of it.
-constexpr std::string_view kRefusedAssemblerOptions[] = {
-    "-h",       "--help",      "-V",          "--version",      "-o",   "--output-file",
-    "-arch",    "--gpu-name",  "-optf",       "--options-file", "-ias", "--input-as-string",
-    "-arch-ls", "--list-arch", "-version-ls", "--list-version",
-};
-
-struct Parsed {
-  const Option* option = nullptr;
-  std::string_view name;  // as typed
-  std::optional<std::string_view> value;
-};
-
-// "-Xptxas -v" in one word is as common a slip as any, so a space serves as "=" does.
-Parsed recognise(std::string_view word) {
-  const std::string_view name = take(word, word.find_first_of("= "));
-  for (const Option& option : kOptions) {
-    if (name != option.long_name && name != option.short_name) continue;
-    if (name == word) return {&option, name, std::nullopt};
-    return {&option, name, trim(drop(word, name.size() + 1))};
-  }
-  for (const std::string_view letter : {"-D", "-U", "-I", "-L", "-O"}) {
-    if (!starts_with(word, letter)) continue;
-    return {std::ranges::find(kOptions, letter, &Option::short_name), letter, drop(word, 2)};
-  }
-  return {};
-}
+using enum Treatment;
 
 // Lists come as `a,b`, `"a b"` and `[a,b]`.
 List<std::string_view> list_items(Arena& arena, std::string_view text) {
@@ -151,10 +43,8 @@ class Parser {
   Status parse_option(std::string_view word) {
     if (word.empty()) return {};
     if (word.front() != '-') return invalid_argument({'"', word, "\" is not an option"});
-    Parsed parsed = recognise(word);
-    if (parsed.option == nullptr) {
-      return pass_on(word);
-    }
+    TypedOption parsed = recognise_option(word);
+    if (parsed.option == nullptr) return pass_on(word);
     switch (parsed.option->treatment) {
       case kHostOnly:
         return invalid_argument({"the option ", parsed.name,
@@ -188,7 +78,7 @@ class Parser {
     return {};
   }
 
-  Status apply_flag(const Parsed& parsed) {
+  Status apply_flag(const TypedOption& parsed) {
     if (parsed.value) return invalid_argument({"the option ", parsed.name, " takes no value"});
     if (parsed.option->treatment == kWantPtx) options_.wants_ptx = true;
     if (parsed.option->treatment == kWantResources) options_.wants_resource_lines = true;
@@ -198,7 +88,7 @@ class Parser {
     return {};
   }
 
-  Status apply_value(const Parsed& parsed, std::string_view value) {
+  Status apply_value(const TypedOption& parsed, std::string_view value) {
     switch (parsed.option->treatment) {
       case kAssembler: return add_assembler_options(value);
       case kArchitecture: return set_architecture(value);
@@ -220,7 +110,7 @@ class Parser {
   Status add_assembler_options(std::string_view list) {
     for (const std::string_view item : list_items(arena_, list)) {
       const std::string_view name = take(item, item.find('='));
-      if (std::ranges::count(kRefusedAssemblerOptions, name) != 0) {
+      if (is_refused_assembler_option(name)) {
         return invalid_argument({"the ptxas option ", name, " has no meaning here"});
       }
       if (item == "-v" || item == "--verbose") {

@@ -4,26 +4,20 @@
 #include "lib/probe/survey.h"
 
 namespace cudaprobe {
-namespace {
 
-struct Assignment {
-  Worker* worker = nullptr;
-  int32_t ordinal = 0;  // in that worker
-};
-
-// The new worker sees this GPU alone, since CUDA starts every GPU that it can see.
-Result<Assignment> start_worker_for(Probe& probe, size_t index) {
+Result<Assignment> start_worker_for(Probe& probe, size_t index, std::optional<size_t> peer_index) {
   const Device& device = probe.report.devices[index];
-  const bool narrows = !probe.workers.in_process() && !device.uuid.empty();
-  const VariableChange only_this_gpu = {"CUDA_VISIBLE_DEVICES", device.uuid};
-  TRY_LET(worker, probe.workers.start({&only_this_gpu, narrows ? 1U : 0U}));
+  const Device& peer = probe.report.devices[peer_index.value_or(index)];
+  const bool narrows = !probe.workers.in_process() && !device.uuid.empty() && !peer.uuid.empty();
+  const VariableChange mask = {
+      kVisibleDevices,
+      peer_index ? probe.arena.concat({device.uuid, ',', peer.uuid}) : device.uuid};
+  TRY_LET(worker, probe.workers.start({&mask, narrows ? 1U : 0U}));
   for (const Step& step : cuda_start_steps(probe.report.facts.libcuda->path, index)) {
     worker->queue(step);
   }
-  return Assignment{worker, narrows ? 0 : *device.ordinal};
+  return narrows ? Assignment{worker, 0, 1} : Assignment{worker, *device.ordinal, *peer.ordinal};
 }
-
-}  // namespace
 
 List<Step> steps_by_routes(Arena& arena, cudaprobe_route routes, Step step) {
   List<Step> steps;

@@ -11,6 +11,18 @@ constexpr uint64_t kDefaultVectorElements = 50'000;
 constexpr cudaprobe_route kDefaultRoutes =
     CUDAPROBE_ROUTE_CUBIN | CUDAPROBE_ROUTE_PTX | CUDAPROBE_ROUTE_RUNTIME;
 
+// A worker, and the ordinals that the GPUs have in it.
+struct Assignment {
+  Worker* worker = nullptr;
+  int32_t ordinal = 0;
+  int32_t peer_ordinal = 0;
+};
+
+// Queues the start of CUDA on a new worker. It sees this GPU and the peer alone, since CUDA starts
+// every GPU that it can see.
+Result<Assignment> start_worker_for(Probe& probe, size_t index,
+                                    std::optional<size_t> peer_index = {});
+
 // A copy of the step for each of the routes.
 List<Step> steps_by_routes(Arena& arena, cudaprobe_route routes, Step step);
 List<Step> vector_add_steps(Arena& arena, cudaprobe_route routes, uint64_t elements);

@@ -6,9 +6,9 @@
 #include "lib/diagnosis/health_limits.h"
 #include "lib/host/toolkits.h"
 #include "lib/model/cuda_releases.h"
-#include "lib/model/rates.h"
 #include "lib/probe/doctor.h"
 #include "lib/probe/exercise.h"
+#include "lib/probe/health_results.h"
 #include "lib/probe/machine_survey.h"
 #include "lib/probe/survey.h"
 #include "lib/probe/vitals_log.h"
@@ -49,13 +49,13 @@ class HealthRun {
       : probe_(probe), report_(probe.report), request_(request), worker_of_(worker_of) {}
 
   Status load_all(Duration duration) {
-    const List<size_t> gpus = sound_gpus();
+    const List<size_t> gpus = results_.sound_gpus();
     const int64_t turns = probe_.workers.in_process() ? std::max<int64_t>(1, std::ssize(gpus)) : 1;
     const Duration each = duration / turns / std::ssize(kLoadStages);
     for (const size_t index : gpus) {
       const Device& device = report_.devices[index];
       const bool is_integrated = device.has("integrated");
-      const Route route = has_passed(index, Route::kCubin) ? Route::kCubin : Route::kPtx;
+      const Route route = results_.has_passed(index, Route::kCubin) ? Route::kCubin : Route::kPtx;
       for (const Stage stage : {Stage::kPageableToGpu, Stage::kPageableToHost})
         queue(index, {stage});
       queue(index, {Stage::kMemoryBandwidth});
@@ -72,7 +72,7 @@ class HealthRun {
 
   // One GPU at a time, since several may share a PCIe switch's link to the host.
   Status copy_pinned() {
-    for (const size_t index : sound_gpus()) {
+    for (const size_t index : results_.sound_gpus()) {
       queue(index, {Stage::kPinnedToGpu});
       queue(index, {Stage::kPinnedToHost});
       TRY(finish_phase());
@@ -87,11 +87,11 @@ class HealthRun {
     const ToolkitLibrary* cublas = copies.find([=](const ToolkitLibrary& copy) {
       return copy.version && copy.version->major <= driver_major;
     });
-    for (const size_t index : sound_gpus()) {
+    for (const size_t index : results_.sound_gpus()) {
       if (cublas == nullptr) {
-        keep({.stage = Stage::kCublas,
-              .device = index,
-              .detail = "no cuBLAS for this driver is installed"});
+        results_.keep({.stage = Stage::kCublas,
+                       .device = index,
+                       .detail = "no cuBLAS for this driver is installed"});
       } else {
         queue(index, {.stage = Stage::kCublas,
                       .library = cublas->path,
@@ -109,16 +109,16 @@ class HealthRun {
   // In a ring, so that each GPU sends once and receives once. Each pair has a worker of its own.
   Status copy_between_gpus() {
     List<size_t> ring;
-    for (const size_t index : sound_gpus()) {
+    for (const size_t index : results_.sound_gpus()) {
       // Two processes open each GPU, and no process can open two MIG instances.
       const Device& device = report_.devices[index];
       if (device.attribute("compute_mode") == kComputeModeDefault &&
           starts_with(device.uuid, "GPU-")) {
         ring.push(probe_.arena, index);
       } else if (report_.devices.size() > 1) {
-        keep({.stage = Stage::kPeerCopy,
-              .device = index,
-              .detail = "it is a MIG instance, or in an exclusive mode"});
+        results_.keep({.stage = Stage::kPeerCopy,
+                       .device = index,
+                       .detail = "it is a MIG instance, or in an exclusive mode"});
       }
     }
     if (ring.size() < 2) return {};
@@ -126,7 +126,7 @@ class HealthRun {
     TRY(finish_phase());
     for (size_t i = 0; i < ring.size(); ++i) {
       const auto to = device_label(probe_.arena, report_.devices[ring[(i + 1) % ring.size()]]);
-      if (Check* check = find(ring[i], Stage::kPeerCopy, Route::kNone)) {
+      if (Check* check = results_.find(ring[i], Stage::kPeerCopy, Route::kNone)) {
         check->detail =
             probe_.arena.concat({"to ", to, check->detail.empty() ? "" : ": ", check->detail});
       }
@@ -135,42 +135,16 @@ class HealthRun {
   }
 
  private:
-  bool has_passed(size_t index, Route route) {
-    const Check* check = find(index, Stage::kVectorAdd, route);
-    return check != nullptr && check->passed();
-  }
-
-  // Those that are idle, can take our PTX, and have had nothing go wrong so far.
-  List<size_t> sound_gpus() {
-    List<size_t> sound;
-    for (size_t index = 0; index < worker_of_.size(); ++index) {
-      const auto is_fault = [index](const Check& check) {
-        return check.device == index && check.went_wrong();
-      };
-      if (has_passed(index, Route::kPtx) && report_.checks.find(is_fault) == nullptr &&
-          sign_of_use(probe_.arena, report_.facts, report_.devices[index]).empty()) {
-        sound.push(probe_.arena, index);
-      }
-    }
-    return sound;
-  }
-
   void queue(size_t index, Step step) {
     step.device = index;
     worker_of_[index]->queue(step);
   }
 
   Status start_pair(size_t from, size_t to) {
-    const Device& sender = report_.devices[from];
-    const Device& receiver = report_.devices[to];
-    const bool narrows = !probe_.workers.in_process();
-    const VariableChange pair = {"CUDA_VISIBLE_DEVICES",
-                                 probe_.arena.concat({sender.uuid, ',', receiver.uuid})};
-    TRY_LET(worker, probe_.workers.start({&pair, narrows ? 1U : 0U}));
-    worker_of_[from] = worker;
-    for (const Step& step : cuda_start_steps(report_.facts.libcuda->path)) queue(from, step);
-    queue(from, {.stage = Stage::kContext, .index = narrows ? 0 : *sender.ordinal});
-    queue(from, {.stage = Stage::kPeerCopy, .index = narrows ? 1 : *receiver.ordinal});
+    TRY_LET(assigned, start_worker_for(probe_, from, to));
+    worker_of_[from] = assigned.worker;
+    queue(from, {.stage = Stage::kContext, .index = assigned.ordinal});
+    queue(from, {.stage = Stage::kPeerCopy, .index = assigned.peer_ordinal});
     return {};
   }
 
@@ -180,32 +154,14 @@ class HealthRun {
     TRY(probe_.workers.wait(now() + planned + std::min(spare, patience)));
     for (Worker* worker : worker_of_) {
       if (worker == nullptr) continue;
-      for (const Answer& answer : worker->take_answers()) keep(answer.check);
+      for (const Answer& answer : worker->take_answers()) results_.keep(answer.check);
     }
     return probe_.arena.status();
   }
 
-  Check* find(size_t index, Stage stage, Route route) {
-    for (Check& check : report_.checks) {
-      if (check.device == index && check.stage == stage && check.route == route) return &check;
-    }
-    return nullptr;
-  }
-
-  // Of a check that runs again, the report has the worst run.
-  void keep(Check check) {
-    const std::optional<Rate> rate = rate_of(check);
-    const auto peak = peak_rate(report_.facts, report_.devices[*check.device], check.stage);
-    if (rate && peak) check.measurements.push(probe_.arena, {rate->unit->peak_measurement, *peak});
-    Check* earlier = find(*check.device, check.stage, check.route);
-    if (earlier == nullptr) return report_.checks.push(probe_.arena, check);
-    const std::optional<Rate> earlier_rate = rate_of(*earlier);
-    if (check.went_wrong() || (rate && earlier_rate && rate->value < earlier_rate->value))
-      *earlier = check;
-  }
-
   Probe& probe_;
   Report& report_;
+  HealthResults results_{probe_.arena, report_};
   const HealthRequest& request_;
   std::span<Worker*> worker_of_;  // by device; null for one that is left alone
 };

@@ -7,6 +7,7 @@
 #include "lib/checks/profile.h"
 #include "lib/checks/vector_add.h"
 #include "lib/gpu/devices.h"
+#include "lib/gpu/memory.h"
 #include "lib/gpu/nvml_devices.h"
 #include "lib/gpu/nvml_states.h"
 #include "lib/host/kernel_driver.h"
@@ -123,9 +124,7 @@ Status Performer::open_context(Arena& arena, const Step& step, Answer& answer) {
   context_ = std::move(context);
   const auto entered = context_->enter();
   TRY(entered);
-  size_t free_bytes = 0;
-  size_t total_bytes = 0;
-  TRY(driver_->cuMemGetInfo(&free_bytes, &total_bytes));
+  TRY_LET(free_bytes, read_free_bytes(*context_));
   answer.devices.push(arena, {.free_memory_bytes = static_cast<int64_t>(free_bytes)});
   return {};
 }

@@ -41,7 +41,7 @@ Result<Worker*> Workers::start(std::span<const VariableChange> changes) {
   if (is_cancelled()) return cancelled();
   List<VariableChange> all_changes;
   // The driver loads libraries of its own, and should find the ones that it would in the host.
-  all_changes.push(arena_, {"LD_LIBRARY_PATH", startup_library_path(arena_)});
+  all_changes.push(arena_, {kLdLibraryPath, startup_library_path(arena_)});
   // One queue to the GPU in place of eight halves the time that a context takes.
   constexpr const char* kConnections = "CUDA_DEVICE_MAX_CONNECTIONS";
   if (getenv(kConnections) == nullptr) all_changes.push(arena_, {kConnections, "1"});

@@ -6,6 +6,7 @@
 #include "lib/gpu/kernel.h"
 #include "lib/gpu/matrix_multiply.h"
 #include "lib/gpu/memory.h"
+#include "lib/gpu/timing.h"
 #include "lib/host/toolkits.h"
 #include "tests/benchmarks/measure.h"
 
