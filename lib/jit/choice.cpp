@@ -102,8 +102,8 @@ class Audition {
       if (each <= wanted) nearest = std::max(nearest, each);
     }
     const bool knows_variant =
-        target_.variant.empty() ||
-        version >= (target_.variant == "a" ? kFirstWithVariantA : kFirstWithVariantF);
+        target_.variant == Variant::kPlain ||
+        version >= (target_.variant == Variant::kExact ? kFirstWithVariantA : kFirstWithVariantF);
     if (nearest == wanted && knows_variant) return true;
     const std::string_view name = target_text(arena_, target_);
     if (nearest == 0) {

@@ -7,23 +7,25 @@
 
 #include "lib/base/arena.h"
 #include "lib/base/result.h"
-#include "lib/model/attributes.h"
+#include "lib/model/gpu_code.h"
 
 namespace cudaprobe {
 
 // "sm_90a" is a cubin, and "compute_80" is PTX.
 struct CodeTarget {
   Capability capability;
-  std::string_view variant;  // "a" for this capability alone, "f" for its family
+  Variant variant = Variant::kPlain;
   bool is_ptx = false;
   bool operator==(const CodeTarget&) const = default;
+
+  Image image() const {
+    return {is_ptx ? ImageKind::kPtx : ImageKind::kCubin, capability, variant};
+  }
 };
 
 // Also takes a bare capability, "90" or "9.0", as a cubin.
 Result<CodeTarget> parse_target(std::string_view text);
 std::string_view target_text(Arena& arena, const CodeTarget& target);
-
-bool runs_on(const CodeTarget& target, Capability gpu);
 
 // As the driver would pick from a fat binary: any cubin before PTX, and the newest. Without a GPU,
 // there is an answer only if all are for one capability.

@@ -90,6 +90,12 @@ TEST_CASE("the GPU picks among targets as the driver would") {
   CHECK(target_for({"-arch=native", "-ptx"}, Capability{12, 1}) == "compute_121");
 }
 
+TEST_CASE("a Jetson takes PTX over the machine code of the cards of its generation") {
+  CHECK(target_for({"-arch=sm_80"}, Capability{8, 7}) == "compute_80");
+  CHECK(target_for({"-arch=sm_87"}, Capability{8, 7}) == "sm_87");
+  CHECK(target_for({"-arch=sm_87"}, Capability{8, 9}) == "compute_87");
+}
+
 TEST_CASE("a kernel's figures are not those of a function that it calls") {
   const std::string log =
       "a.cu(1): warning: unused\n  ptxas info    : Used 1 registers\n"
