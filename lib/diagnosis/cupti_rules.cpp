@@ -10,6 +10,7 @@ FindingId id_of_failure(const Check& check) {
   const auto returned = [&](int code) {
     return check.library == Library::kCupti && check.code == code;
   };
+  if (check.was_killed()) return "probe.killed";
   if (check.status == CUDAPROBE_ERROR_BUSY) return "cupti.taken";
   if (returned(cupti_code::kInsufficientPrivileges) ||
       returned(cupti_code::kVirtualDevicePrivileges)) {
@@ -32,7 +33,7 @@ void explain(Diagnosis& diagnosis, const CuptiFacts& cupti, const ToolkitLibrary
              const Check& check) {
   const FindingId id = id_of_failure(check);
   if (diagnosis.find(id) != nullptr) return;
-  Draft draft = diagnosis.add(id).explains(check);
+  Draft draft = diagnosis.add(id).severity(Severity::kInfo).explains(check);
   draft.evidence({"profile: ", check.detail});
   draft.evidence({"CUPTI ", toolkit_version_text(diagnosis.arena, library.version), " is ",
                   library.path, ", and the driver is of CUDA ",

@@ -187,8 +187,9 @@ void suspect_injection(Diagnosis& diagnosis) {
   const Variable* variable = diagnosis.environment().find(kInjectionPath);
   if (variable == nullptr || !variable->is_on() || !variable->faulty_paths.empty()) return;
   const Check* check = diagnosis.report.checks.find([](const Check& each) {
-    return each.outcome == Outcome::kCrashed && each.stage >= Stage::kDriverInit &&
-           each.stage != Stage::kCompile && each.stage != Stage::kProfile;
+    return each.outcome == Outcome::kCrashed && !each.was_killed() &&
+           each.stage >= Stage::kDriverInit && each.stage != Stage::kCompile &&
+           each.stage != Stage::kProfile;
   });
   if (check == nullptr || !diagnosis.is_unexplained(*check)) return;
   add_unset(diagnosis, "env.injection-crashes", *variable, {}).explains(*check);

@@ -1,6 +1,5 @@
 // What the compile checks say of the machine's NVRTC.
 #include <algorithm>
-#include <csignal>
 
 #include "lib/base/files.h"
 #include "lib/base/strings.h"
@@ -28,7 +27,7 @@ std::optional<FindingId> id_of(NvrtcFate fate) {
 // Nothing if the fates of the copies explain it.
 std::optional<FindingId> id_of_failure(const Check& check) {
   if (check.outcome == Outcome::kTimedOut) return FindingId("probe.timeout");
-  if (check.signal == SIGKILL || check.signal == SIGTERM) return FindingId("probe.killed");
+  if (check.was_killed()) return FindingId("probe.killed");
   // All that the system is asked for is the compiler's stack.
   if (check.status == CUDAPROBE_ERROR_OUT_OF_MEMORY || check.status == CUDAPROBE_ERROR_SYSTEM) {
     return FindingId("probe.out-of-memory");

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "tests/doctor/patient.h"
+#include "tests/support/killer.h"
 
 using namespace test;
 
@@ -84,6 +85,14 @@ TEST_CASE("an injected library is blamed for a crash only if the trial bears tha
   CHECK(guilty.ids() == Strings{"env.injection-crashes"});
   CHECK(guilty.trial("env.injection-crashes") == "passed");
   CHECK(Patient("h100", {"fault = cuInit=crash"}).doctor({tool}).cause() == "driver.crash");
+}
+
+TEST_CASE("an injected library is not blamed for a worker that was killed") {
+  const Patient patient("h100", {"fault = cuInit=hang,set=CUDA_INJECTION64_PATH"});
+  const std::jthread killer = kill_at(patient, "cuInit", SIGKILL);
+  const Said said = patient.doctor({"CUDA_INJECTION64_PATH=" + test_library("tool")});
+  CHECK(said.cause() == "probe.killed");
+  CHECK(said.verdict() == "unknown");
 }
 
 TEST_CASE("two independent faults are both reported") {

@@ -1,5 +1,6 @@
 // The choice of an NVRTC, the nvrtc route and its findings, and the matrix multiply, on fakes.
 #include "tests/jit/support.h"
+#include "tests/support/killer.h"
 
 using namespace test;
 
@@ -169,4 +170,14 @@ TEST_CASE("the matrix multiply notices every kind of wrong result, and a full GP
   }
   CHECK(outcome(report_of(machine, {"matrix-multiply", "--m", "1000000", "--k", "1000000"})) ==
         "busy device.out-of-memory");
+}
+
+TEST_CASE("NVRTC is not blamed for a compiler that was killed") {
+  const Machine machine("h100", {"fault = nvrtcCompileProgram=hang"});
+  install_nvrtc(machine, "/opt/cuda/lib64", 12, 4, kHopper);
+  for (const int signal : {SIGKILL, SIGHUP, SIGXCPU}) {
+    INFO("signal ", signal);
+    const std::jthread killer = kill_at(machine, "nvrtcCompileProgram", signal);
+    CHECK(outcome(by_nvrtc(machine)) == "unknown probe.killed");
+  }
 }

@@ -1,4 +1,6 @@
 // The doctor's findings about CUPTI.
+
+#include "tests/support/killer.h"
 #include "tests/support/test.h"
 
 namespace test {
@@ -103,6 +105,15 @@ TEST_CASE("the module's restriction matters only if CUPTI is refused") {
 
 TEST_CASE("a GPU that faults is not blamed on CUPTI") {
   CHECK(cupti_ids(Site().doctor({with_fake_cupti(), "FAKE_FAULT=kernel=719"})).empty());
+}
+
+TEST_CASE("CUPTI is not blamed for a worker that was killed") {
+  const Site site({"fault = cuptiSubscribe=hang"});
+  const std::jthread killer = kill_at(site, "cuptiSubscribe", SIGKILL);
+  const Json report = site.doctor({with_fake_cupti()});
+  CHECK(report["verdict"].text() == "usable");
+  CHECK(cupti_ids(report).empty());
+  CHECK(report["findings"].find("id", "probe.killed")["severity"].text() == "info");
 }
 
 }  // namespace
