@@ -35,7 +35,10 @@ void Context::Leave::operator()(const Driver* driver) const {
 }
 
 void Context::Release::operator()(CuContext /*context*/) const {
-  ignore(driver->cuDevicePrimaryCtxRelease(device));
+  auto release = driver->cuDevicePrimaryCtxRelease;
+  if (!release.exists())
+    release = {driver->library, "cuDevicePrimaryCtxRelease"};  // before CUDA 11
+  ignore(release(device));
 }
 
 }  // namespace cudaprobe

@@ -13,6 +13,7 @@ namespace cudaprobe {
 namespace cupti_code {
 constexpr int kMaxLimitReached = 12;  // also what older releases say for kMultipleSubscribers
 constexpr int kNotInitialized = 15;
+constexpr int kInvalidKind = 21;
 constexpr int kInsufficientPrivileges = 35;
 constexpr int kMultipleSubscribers = 39;
 constexpr int kVirtualDevicePrivileges = 40;

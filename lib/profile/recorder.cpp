@@ -113,11 +113,12 @@ void Recorder::pause() {
 void Recorder::skip(CuptiKind kind, const Error& error) {
   wanted_kinds_ &= ~bit(kind);
   for (const Kind& each : kKinds) {
-    if (each.kind != kind) continue;
-    const Error note =
-        make_error(error.status, {each.plural, " are not recorded: ", error.message});
-    add({.kind = RecordKind::kNote}, note.message);
+    if (each.kind == kind) note({each.plural, " are not recorded: ", error.message});
   }
+}
+
+void Recorder::note(Pieces text) {
+  add({.kind = RecordKind::kNote}, make_error(CUDAPROBE_OK, text).message);
 }
 
 void Recorder::add_device_names() {
@@ -169,7 +170,7 @@ Status Recorder::enable_callback(CuptiDomain domain, uint32_t id) {
 
 int64_t Recorder::now_ns() const {
   uint64_t time = 0;
-  ignore(cupti_.cuptiGetTimestamp(&time));
+  if (!cupti_.cuptiGetTimestamp(&time)) clock_failed_ = true;
   return static_cast<int64_t>(time);
 }
 
@@ -183,13 +184,24 @@ void Recorder::take_buffer(void* /*context*/, uint32_t /*stream*/, uint8_t* byte
   Buffer* buffer = take_back(bytes);
   if (buffer == nullptr) return;
   if (const Recorder* self = running) {
-    CuptiRecord* raw = buffer->last_read;
-    while (used > 0 && self->cupti_.cuptiActivityGetNextRecord(bytes, used, &raw)) {
-      translate(self->cupti_, raw, self->sink_);
-    }
+    if (used > 0) self->read_returned_buffer(bytes, used, buffer->last_read);
     self->sink_({.kind = RecordKind::kDelivered});
   }
   keep_spare(*buffer, used);
+}
+
+void Recorder::read_returned_buffer(uint8_t* bytes, size_t used, CuptiRecord* raw) const {
+  Status status;
+  while ((status = cupti_.cuptiActivityGetNextRecord(bytes, used, &raw))) {
+    translate(cupti_, raw, sink_);
+  }
+  // The second stands for a record that is incomplete.
+  if (failed_with(status, cupti_code::kMaxLimitReached) ||
+      failed_with(status, cupti_code::kInvalidKind)) {
+    return;
+  }
+  sink_({.kind = RecordKind::kNote},
+        reworded(status.error(), {"some records were lost: ", status.error().message}).message);
 }
 
 // A flush closes every buffer and fills in the times of what has finished, but returns no buffer
@@ -215,9 +227,11 @@ void Recorder::flush(void* recorder, bool is_last) {
   const Status status = self.cupti_.cuptiActivityFlushAll(is_last ? kCuptiFlushForced : 0);
   if (status && !is_last) self.read_held_buffers(last_closed);
   size_t dropped = 0;
-  ignore(self.cupti_.cuptiActivityGetNumDroppedRecords(nullptr, 0, &dropped));
+  const Status counted = self.cupti_.cuptiActivityGetNumDroppedRecords(nullptr, 0, &dropped);
+  if (is_last && !counted) self.note({"records may have been dropped: ", counted.error().message});
+  if (is_last && self.clock_failed_) self.note({"some times are wrong: cuptiGetTimestamp failed"});
   if (dropped > 0) self.add({.kind = RecordKind::kDropped, .amount = dropped});
-  if (is_last && !status) self.add({.kind = RecordKind::kNote}, status.error().message);
+  if (is_last && !status) self.note({status.error().message});
   self.add({.kind = is_last && status ? RecordKind::kEnded : RecordKind::kDelivered});
 }
 

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sys/types.h>
 
+#include <atomic>
 #include <cstdint>
 
 #include "lib/nvidia/cupti.h"
@@ -61,6 +62,8 @@ class Recorder {
   Status subscribe(CuptiCallback callback);
   void read_held_buffers(uint64_t last_closed);
   Status enable_wanted();
+  void read_returned_buffer(uint8_t* bytes, size_t used, CuptiRecord* raw) const;
+  void note(Pieces text);
   void skip(CuptiKind kind, const Error& error);
 
   Cupti cupti_;
@@ -72,6 +75,7 @@ class Recorder {
   pthread_mutex_t kinds_mutex_ = PTHREAD_MUTEX_INITIALIZER;
   uint64_t wanted_kinds_ = 0;  // a bit for each CuptiKind
   bool recording_ = false;
+  mutable std::atomic<bool> clock_failed_ = false;
 };
 
 }  // namespace cudaprobe

@@ -41,6 +41,12 @@ void destroy_context(Device& device) {
   device = {device.gpu, device.mig_instance};
 }
 
+int release_context(Device& device) {
+  if (device.retained == 0) return kInvalidContext;
+  if (--device.retained == 0) destroy_context(device);
+  return kSuccess;
+}
+
 }  // namespace
 
 Device* current_device() {
@@ -62,12 +68,12 @@ int cuDevicePrimaryCtxRetain(Device** context, int ordinal) {
   });
 }
 
+int cuDevicePrimaryCtxRelease(int ordinal) {
+  return device_call(__func__, ordinal, release_context);
+}
+
 int cuDevicePrimaryCtxRelease_v2(int ordinal) {
-  return device_call(__func__, ordinal, [&](Device& device) {
-    if (device.retained == 0) return kInvalidContext;
-    if (--device.retained == 0) destroy_context(device);
-    return kSuccess;
-  });
+  return device_call(__func__, ordinal, release_context);
 }
 
 int cuDevicePrimaryCtxGetState(int ordinal, unsigned* flags, int* active) {
