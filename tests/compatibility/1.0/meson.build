@@ -17,3 +17,12 @@ foreach header, folder : {'frozen': include_directories('.'), 'current': public_
     timeout: 300,
   )
 endforeach
+
+test(
+  'consumer-1.0-command-line',
+  find_program('with-fakes'),
+  args: [meson.project_build_root(), files('consumer.sh')],
+  env: {'CLI': cli.full_path()},
+  depends: [cli, fake_libraries, built_machines],
+  timeout: 300,
+)
