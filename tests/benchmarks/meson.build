@@ -22,6 +22,13 @@ benchmark(
   verbose: true,
 )
 
+benchmark(
+  'scale',
+  executable('scale', 'scale.cpp', kwargs: benchmark_program),
+  kwargs: on_fakes,
+  verbose: true,
+)
+
 if not have_toolkit
   subdir_done()
 endif
