@@ -66,7 +66,9 @@ def json_names(path: str, node: Any, definitions: Any) -> Iterator[str]:
 
 
 def report_names(cli: str, machines: str) -> Iterator[str]:
-    for finding in re.findall(r"^\| `([a-z]+\.[a-z0-9-]+)`", read("docs/findings.md"), re.MULTILINE):
+    for finding in re.findall(
+        r"^\| `([a-z]+\.[a-z0-9-]+)`", read("docs/findings.md"), re.MULTILINE
+    ):
         yield f"finding {finding}"
     for check in re.findall(r'case Stage::\w+: return "(.+)"', read("lib/model/check.cpp")):
         yield f"check {check}"
