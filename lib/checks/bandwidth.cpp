@@ -119,8 +119,8 @@ Status check_host_copy(const Bench& bench, const PatternKernels& kernels, HostMe
       "bytes_per_second", static_cast<double>(bytes), [&] { return run(0, timed_leg); },
       trip[timed_leg], [&] { return run(timed_leg + 1, trip.size()); });
   // Also after a failure: no copy may outlast the host's buffer.
-  ignore(driver.cuStreamSynchronize(nullptr));
-  return status;
+  const Status waited = driver.cuStreamSynchronize(nullptr);
+  return status ? waited : status;
 }
 
 Status check_copy_to_peer(const Bench& bench, const PatternKernels& kernels, int32_t peer_ordinal) {

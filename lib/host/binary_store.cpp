@@ -12,7 +12,7 @@ Result<StoredFile*> BinaryStore::get(std::string_view path) {
   if (known != entries_.end() && known->id == opened.id) return known->file;
 
   const std::span<StoredFile> made = arena_.make_array<StoredFile>(1);
-  if (made.empty()) return out_of_memory();
+  TRY(arena_.status());
   StoredFile& file = made[0];
   file.id = opened.id;
   file.number = entries_.size() + 1;

@@ -52,7 +52,7 @@ Result<Worker*> Workers::start(std::span<const VariableChange> changes) {
   TRY_LET(owned, make_owned<Worker>(arena_));
   const size_t count = workers_.size();
   workers_.push(arena_, owned.get());
-  if (workers_.size() == count) return out_of_memory();
+  if (workers_.size() == count) return arena_.status().error();
   Worker* worker = owned.release();
   if (!in_process()) {
     TRY_LET(process, WorkerProcess::start(arena_, settings_.program, all_changes));

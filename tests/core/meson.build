@@ -16,7 +16,6 @@ core_topics = [
   'image_copy',
   'list',
   'model',
-  'out_of_memory',
   'query',
   'silence',
   'vector_add',
@@ -31,7 +30,6 @@ core_tests = executable(
   'core-tests',
   core_test_sources,
   link_whole: any_gpu_cases,
-  link_args: '-Wl,--wrap=malloc,--wrap=realloc',
   dependencies: [test_dep, cudaprobe_dep],
   override_options: test_options,
 )

@@ -26,7 +26,6 @@ doctor_tests = executable(
   'doctor-tests',
   doctor_test_sources,
   link_with: patient,
-  link_args: '-Wl,--wrap=malloc,--wrap=realloc',
   dependencies: [test_dep, cudaprobe_dep],
   override_options: test_options,
 )

@@ -6,7 +6,6 @@
 #include <cstdlib>
 
 #include "tests/doctor/patient.h"
-#include "tests/support/allocations.h"
 #include "tests/support/report.h"
 
 using namespace test;
@@ -130,29 +129,6 @@ TEST_CASE("the C call gives the best device, and refuses what makes no sense") {
            {.ignore = "env.nonsense"},
            {.depth = CUDAPROBE_DEPTH_QUERY, .routes = CUDAPROBE_ROUTE_PTX}}) {
     CHECK(probe_doctor(patient, wanted).failure().status == CUDAPROBE_ERROR_INVALID_ARGUMENT);
-  }
-}
-
-TEST_CASE("whichever allocation fails, the doctor says so or gives the whole answer") {
-  const Patient patient;
-  const ScopedEnv faults(
-      {"CUDA_DEVICE_ORDER=pci", "CUDA_OTHER=1", "FAKE_FAULT=cuInit=101,set=CUDA_OTHER"});
-  const cudaprobe_options options = on(patient);
-  bool one_failed = true;
-  for (long nth = 0; one_failed; ++nth) {
-    CAPTURE(nth);
-    cudaprobe_report* report = nullptr;
-    allocations_left = nth;
-    const cudaprobe_status status = cudaprobe_probe_doctor(&options, nullptr, &report, nullptr);
-    one_failed = allocations_left < 0;
-    allocations_left = -1;
-    if (status == CUDAPROBE_OK) {
-      CHECK_CONTAINS(cudaprobe_report_summary(report)->cause, "env.device-order-invalid");
-      CHECK(cudaprobe_report_finding_at(report, 0)->trial == CUDAPROBE_TRIAL_PASSED);
-    } else {
-      CHECK(status == CUDAPROBE_ERROR_OUT_OF_MEMORY);
-    }
-    cudaprobe_report_free(report);
   }
 }
 

@@ -99,6 +99,8 @@ bool perform(const std::string& action, const char* call) {
     for (;;) pause();
   } else if (action == "crash") {
     std::signal(SIGSEGV, SIG_DFL);
+    sigset_t none{};  // a real fault is fatal in a thread that blocks signals too
+    pthread_sigmask(SIG_SETMASK, &none, nullptr);
     std::raise(SIGSEGV);
   } else if (action == "exit") {
     _exit(0);

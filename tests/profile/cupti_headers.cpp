@@ -19,6 +19,7 @@ static_assert(test::kSameAbi<CuptiClock, CUpti_TimestampCallbackFunc>);
 
 #define SAME_VALUE(ours, theirs) static_assert(static_cast<int>(ours) == static_cast<int>(theirs))
 SAME_VALUE(cupti_code::kMaxLimitReached, CUPTI_ERROR_MAX_LIMIT_REACHED);
+SAME_VALUE(cupti_code::kInvalidKind, CUPTI_ERROR_INVALID_KIND);
 SAME_VALUE(cupti_code::kNotInitialized, CUPTI_ERROR_NOT_INITIALIZED);
 SAME_VALUE(cupti_code::kInsufficientPrivileges, CUPTI_ERROR_INSUFFICIENT_PRIVILEGES);
 SAME_VALUE(cupti_code::kMultipleSubscribers, CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED);

@@ -1,0 +1,108 @@
+// Memory, descriptors, processes and threads run out, at each request in turn.
+#include <cstring>
+#include <iostream>
+
+#include "cudaprobe.h"
+#include "tests/faults/sweep.h"
+
+using namespace test;
+
+namespace {
+
+constexpr long kSampledRequests = 6;
+
+// Diagnosing takes other paths, and far more memory, than finding nothing wrong.
+std::vector<Scenario> all_scenarios() {
+  static const Workshop shop;
+  const std::string absent = shop.library("site-packages/nvidia/x/lib/libcutensor.so.9");
+  shop.library("site-packages/pkg/libx.so", {{absent}, "", fatbin({"sm_80"})});
+  shop.file("site-packages/pkg/libcut.so", read_file(absent).substr(0, 100));
+  const Env mistakes = {"CUDA_VISIBLE_DEVICES=7", "CUDA_LAUNCH_BLOCKING=1", "CUDA_HOME=/none"};
+  std::vector<Scenario> all = healthy_scenarios();
+  all.insert(all.end(),
+             {{"query", false, "embedded worker", {}, {"CUDAPROBE_WORKER"}},
+              {"environment", false, "mistakes", {}, mistakes},
+              {"doctor", false, "a fix to try", {}, mistakes},
+              {"doctor", false, "no module", {"module_kind = none"}},
+              {"doctor", true, "worn and full", {"repair_pending = 1", "context_bytes = 99999999"}},
+              {"vector-add", true, "wrong sum", {"fault = kernel=wrong"}},
+              {"health", true, "bad memory", {"bad_cell = 1", "celsius = 95"}},
+              {"inspect", true, "unfit", {}, {"INSPECTED=" + shop / "site-packages/pkg"}}});
+  return all;
+}
+
+// Times and process ids differ from run to run.
+std::string without_numbers(const std::string& text) {
+  std::string kept;
+  bool in_number = false;
+  for (const char letter : text) {
+    const bool is_number = std::isdigit(static_cast<unsigned char>(letter)) != 0 ||
+                           (in_number && std::strchr(".e-+", letter) != nullptr);
+    if (!is_number && letter != ' ') kept += letter;
+    in_number = is_number;
+  }
+  return kept;
+}
+
+bool admits_shortage(const Ending& ending, Resource resource) {
+  if (resource == Resource::kSystem) {
+    const bool names_it = contains(ending.text, "Too many open files") ||
+                          contains(ending.text, "Resource temporarily unavailable");
+    // A compiler or a profiler that gets no thread costs the doctor only that check.
+    const bool lost_a_check = ending.passed() && ending.verdict == "usable";
+    return names_it && (ending.status == CUDAPROBE_ERROR_SYSTEM ||
+                        ending.status == CUDAPROBE_ERROR_WORKER || lost_a_check);
+  }
+  if (ending.status == CUDAPROBE_OK) {
+    return ending.complaint == "records were dropped" ||
+           (ending.complaint == "probe.out-of-memory" && ending.verdict == "unknown");
+  }
+  return ending.status == CUDAPROBE_ERROR_OUT_OF_MEMORY ||
+         (ending.status == CUDAPROBE_ERROR_WORKER &&
+          contains(ending.complaint, "out of host memory"));
+}
+
+void sweep_requests(Resource resource, const char* what) {
+  const int kind = static_cast<int>(resource);
+  long refused = 0;
+  long admitted = 0;
+  for (const Scenario& scenario : all_scenarios()) {
+    if (!scenario.is_wanted()) continue;
+    const Sweep sweep(scenario);
+    const long requests = sweep.clean().counts.requests[kind];
+    const bool takes_all =
+        wants_every_fault() || (resource == Resource::kHeap &&
+                                (!scenario.is_slow() || scenario.variant == "a fix to try"));
+    const long stride = takes_all ? 1 : requests / kSampledRequests + 1;
+    const std::string whole = without_numbers(sweep.clean().text);
+    std::vector<Env> faults;
+    for (long nth = requests; nth > 0; nth -= stride) {
+      faults.push_back({"SHORTAGE=" + std::to_string(kind) + ":" + std::to_string(nth)});
+    }
+    sweep.run_each(faults, [&](size_t /*index*/, const Ending& ending) -> std::string {
+      refused += ending.counts.refusals;
+      if (!ending.leftovers.empty()) return "left behind: " + ending.leftovers[0];
+      if (without_numbers(ending.text) == whole) return "";
+      ++admitted;
+      return admits_shortage(ending, resource) ? "" : "another answer: " + ending.summary();
+    });
+    if (wants_every_fault()) std::cout << scenario.name() << ": " << requests << std::endl;
+  }
+  std::cout << what << ": " << refused << " refused, " << admitted << " reported\n";
+  CHECK((admitted > 0 || refused == 0));
+  CHECK((refused > 0 || wants_every_fault()));
+}
+
+}  // namespace
+
+TEST_CASE("whichever allocation fails, the call says so or gives the whole answer") {
+  sweep_requests(Resource::kHeap, "heap allocations");
+}
+
+TEST_CASE("wherever an arena runs out, the call says so or gives the whole answer") {
+  sweep_requests(Resource::kArena, "arena requests");
+}
+
+TEST_CASE("whichever descriptor, process or thread is refused, the call says so or is whole") {
+  sweep_requests(Resource::kSystem, "descriptors, processes and threads");
+}
