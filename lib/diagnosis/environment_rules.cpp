@@ -99,7 +99,7 @@ void check_role(Diagnosis& diagnosis, const Variable& variable) {
 void check_variable(Diagnosis& diagnosis, const Variable& variable) {
   Arena& arena = diagnosis.arena;
   const VariableSpec& spec = *variable.spec;
-  if (variable.value.empty() || spec.form == Form::kFolderList) return;
+  if (variable.value.empty() || spec.form == Form::kFolderList || spec.name == kLdPreload) return;
   if (const auto form = unmet_form(arena, variable)) {
     diagnosis
         .add("env.value-invalid", {spec.name, " has a value that the driver does not document"})
@@ -157,6 +157,17 @@ void check_entries(Diagnosis& diagnosis, std::string_view name, const List<Fault
   }
 }
 
+void check_preloads(Diagnosis& diagnosis) {
+  const Variable* preload = diagnosis.environment().find(kLdPreload);
+  if (preload == nullptr || preload->faulty_paths.empty()) return;
+  Draft draft =
+      diagnosis.add("env.path-entry-missing",
+                    {"LD_PRELOAD lists libraries that do not exist, so they are not loaded"});
+  for (const FaultyPath& entry : preload->faulty_paths) {
+    draft.evidence({quoted(diagnosis.arena, entry.path)});
+  }
+}
+
 void check_spelling(Diagnosis& diagnosis) {
   for (const std::string_view name : diagnosis.environment().other_names) {
     const VariableSpec* meant = find_near_miss(name);
@@ -179,6 +190,7 @@ void diagnose_environment(Diagnosis& diagnosis) {
     check_entries(diagnosis, kLdLibraryPath, library_path->faulty_paths);
   }
   check_entries(diagnosis, "PATH", environment.faulty_program_folders);
+  check_preloads(diagnosis);
   check_spelling(diagnosis);
 }
 

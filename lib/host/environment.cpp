@@ -11,6 +11,7 @@
 #include "lib/base/strings.h"
 #include "lib/elf/symbols.h"
 #include "lib/host/libraries.h"
+#include "lib/host/privilege.h"
 
 namespace cudaprobe {
 namespace {
@@ -87,8 +88,19 @@ List<FaultyPath> faulty_folders(Arena& arena, const List<std::string_view>& entr
   return faulty;
 }
 
+List<FaultyPath> missing_preloads(Arena& arena, std::string_view root, std::string_view value) {
+  List<FaultyPath> missing;
+  for (const std::string_view entry : loader_entries(arena, kLdPreload, value)) {
+    if (contains(entry, "$")) continue;
+    const bool is_missing = contains(entry, "/") ? folder_fault(arena, entry) == PathFault::kMissing
+                                                 : !find_library(arena, root, entry);
+    if (is_missing) missing.push(arena, {entry, PathFault::kMissing});
+  }
+  return missing;
+}
+
 List<FaultyPath> faulty_program_folders(Arena& arena) {
-  const char* path = getenv("PATH");
+  const char* path = heeded_value("PATH");
   List<std::string_view> entries;
   for (const std::string_view entry : split(arena, arena.copy(path == nullptr ? "" : path), ':')) {
     if (contains(entry, "cuda")) entries.push(arena, entry);
@@ -132,19 +144,20 @@ Environment read_environment(Arena& arena, std::string_view root) {
   Environment environment{.faulty_program_folders = faulty_program_folders(arena),
                           .scheduler = find_scheduler()};
   for (const VariableSpec& spec : variable_specs()) {
-    const char* value = getenv(spec.name.data());
+    const char* value = heeded_value(spec.name.data());
     if (value == nullptr || spec.name == kLdLibraryPath) continue;
     Variable variable{&spec, arena.copy(value)};
     if (const Fault fault = value_fault(arena, root, variable)) {
       variable.faulty_paths.push(arena, {variable.value, *fault});
     }
+    if (spec.name == kLdPreload) variable.faulty_paths = missing_preloads(arena, root, value);
     environment.variables.push(arena, variable);
   }
   add_library_path(arena, environment);
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
     std::string_view text = *entry;
     const std::string_view name = next_field(text, '=');
-    if (find_variable_spec(name) != nullptr) continue;
+    if (find_variable_spec(name) != nullptr || !is_heeded(name)) continue;
     if (may_bear_on_cuda(name) || find_near_miss(name) != nullptr) {
       environment.other_names.push(arena, arena.copy(name));
     }

@@ -1,22 +1,18 @@
 #include "lib/host/libraries.h"
 
 #include <link.h>
-#include <sys/auxv.h>
 
 #include <cstdlib>
 
 #include "lib/base/files.h"
 #include "lib/base/scratch_arena.h"
 #include "lib/base/strings.h"
+#include "lib/host/privilege.h"
 
 namespace cudaprobe {
 namespace {
 
 constexpr size_t kMaxEnvironmentBytes = size_t{8} << 20;
-
-bool is_privileged() {
-  return getauxval(AT_SECURE) != 0;
-}
 
 template <class T>
 const T* at_address(uintptr_t address) {

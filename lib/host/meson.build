@@ -17,6 +17,7 @@ lib_sources += files(
   'nodes.cpp',
   'pci_bus.cpp',
   'platform.cpp',
+  'privilege.cpp',
   'process.cpp',
   'system_files.cpp',
   'toolkit_layout.cpp',

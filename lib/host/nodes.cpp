@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 
 #include "lib/base/files.h"
 #include "lib/base/strings.h"
 #include "lib/host/machine.h"
+#include "lib/host/privilege.h"
 
 namespace cudaprobe {
 namespace {
@@ -84,7 +84,7 @@ Nodes read_nodes(const SystemFiles& files, const Platform& platform) {
 }
 
 MpsPipes read_mps_pipes(const SystemFiles& files) {
-  const char* variable = getenv("CUDA_MPS_PIPE_DIRECTORY");
+  const char* variable = heeded_value("CUDA_MPS_PIPE_DIRECTORY");
   MpsPipes pipes{.folder = variable != nullptr ? files.arena.copy(variable) : "/tmp/nvidia-mps"};
   // A path that the process names is its own, so it is not under the root.
   const SystemFiles tree{files.arena, variable != nullptr ? "" : files.root};

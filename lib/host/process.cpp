@@ -11,6 +11,7 @@
 #include "lib/base/files.h"
 #include "lib/base/strings.h"
 #include "lib/host/machine.h"
+#include "lib/host/privilege.h"
 
 namespace cudaprobe {
 namespace {
@@ -78,7 +79,8 @@ ProcessState read_process(Arena& arena) {
     // The mapping decides, since the option can also be compiled into the program.
     const auto start = reservation_start(own);
     process.sanitizer_blocks_cuda_range = start && *start < kCudaAddress;
-    if (const char* options = getenv("ASAN_OPTIONS")) process.asan_options = arena.copy(options);
+    if (const char* options = heeded_value("ASAN_OPTIONS"))
+      process.asan_options = arena.copy(options);
   }
   return process;
 }

@@ -13,6 +13,7 @@
 #include <csignal>
 
 #include "lib/base/strings.h"
+#include "lib/host/privilege.h"
 #include "lib/probe/channel.h"
 #include "lib/probe/image_copy.h"
 
@@ -75,7 +76,9 @@ List<const char*> changed_environment(Arena& arena, std::span<const VariableChan
   List<const char*> entries;
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
     std::string_view text = *entry;
-    if (!is_changed(changes, next_field(text, '='))) entries.push(arena, *entry);
+    const std::string_view name = next_field(text, '=');
+    // The loader would not guard a worker whose host has made its privileges its own with setuid().
+    if (is_heeded(name) && !is_changed(changes, name)) entries.push(arena, *entry);
   }
   for (size_t i = 0; i < changes.size(); ++i) {
     const auto& [name, value] = changes[i];

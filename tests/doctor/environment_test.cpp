@@ -268,3 +268,12 @@ TEST_CASE("that our machine code has no PTX to force is no fault of the GPU") {
   CHECK(patient.doctor(env).verdict() == "degraded");
   CHECK(patient.doctor(env, {"--route", "cubin"}).status != 0);
 }
+
+TEST_CASE("a preloaded library that does not exist is named, and changes no verdict") {
+  const Patient patient;
+  const std::string present = test_library("tool") + " libc.so.6 /$LIB/libc.so.6";
+  CHECK(patient.environment({"LD_PRELOAD=" + present}).ids().empty());
+  const Said said = patient.doctor({"LD_PRELOAD=/absent/libshim.so:" + present + " libabsent.so"});
+  CHECK(said.evidence("env.path-entry-missing") == "/absent/libshim.so\nlibabsent.so\n");
+  CHECK(said.verdict() == "usable");
+}

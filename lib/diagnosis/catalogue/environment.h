@@ -64,7 +64,8 @@ inline constexpr FindingKind kEnvironmentFindings[] = {
      "expected.",
      "Correct the path, or unset the variable."},
     {"env.path-entry-missing", Severity::kInfo, std::nullopt, Action::kChangeEnvironment,
-     "A search path lists folders that do not exist.", "Correct them, or take them out."},
+     "A search path lists folders, or LD_PRELOAD libraries, that do not exist.",
+     "Correct them, or take them out."},
     {"env.breaks-cuda", Severity::kError, Verdict::kUnusable, Action::kChangeEnvironment,
      "CUDA fails in this environment and works after a change to it, which a search by trials "
      "found.",
