@@ -8,6 +8,7 @@
 #include "lib/base/callback.h"
 #include "lib/base/strings.h"
 #include "lib/host/toolkit_layout.h"
+#include "lib/jit/marked_includes.h"
 #include "lib/nvidia/nvrtc.h"
 
 namespace cudaprobe {
@@ -53,8 +54,9 @@ List<std::string_view> nvrtc_options(Arena& arena, const Compiler& compiler,
   if (compiler.version.major < 12 && given.general.find(is_dialect) == nullptr)
     add({"--std=c++17"});
   if (!compiler.target.is_ptx) {
-    for (const std::string_view option : given.assembler) add({"--ptxas-options=", option});
+    // First, or it would pass for the value of an option that lacks one.
     add({"--ptxas-options=-v"});
+    for (const std::string_view option : given.assembler) add({"--ptxas-options=", option});
   }
   for (const std::string_view folder : toolkit_include_folders(arena, compiler.toolkit_root)) {
     add({"--include-path=", folder});
@@ -97,9 +99,10 @@ std::string_view error_lines(Arena& arena, std::string_view log) {
 
 Error explain_failure(Arena& arena, const Error& failure, std::string_view log) {
   if (trim(log).empty()) return failure;
-  const bool is_bad_option =
-      failure.code == nvrtc_code::kInvalidOption || contains(log, "ptxas fatal   : Unknown option");
-  // We take the mark off what we are given, but NVRTC reads included files itself.
+  const bool is_bad_option = failure.code == nvrtc_code::kInvalidOption ||
+                             contains(log, "ptxas fatal   : Unknown option") ||
+                             contains(log, "ptxas fatal   : argument expected");
+  // As in a file that a macro names, which only NVRTC can follow.
   const bool met_mark = contains(log, "(1): error: unrecognized token\n  \xEF\xBB\xBF");
   Error error = reworded(
       failure,
@@ -185,9 +188,8 @@ class Program {
   NvrtcProgram program_ = nullptr;
 };
 
-}  // namespace
-
-Status compile(Arena& arena, const Compiler& compiler, const Source& source, Compilation& out) {
+Status compile_once(Arena& arena, const Compiler& compiler, const Source& source,
+                    Compilation& out) {
   out.target = compiler.target;
   out.options = nvrtc_options(arena, compiler, source.options);
   Program program(arena, compiler);
@@ -213,6 +215,16 @@ Status compile(Arena& arena, const Compiler& compiler, const Source& source, Com
     out.names.push(arena, {expression, lowered});
   }
   return arena.status();
+}
+
+}  // namespace
+
+Status compile(Arena& arena, const Compiler& compiler, const Source& source, Compilation& out) {
+  const Status status = compile_once(arena, compiler, source, out);
+  if (status || !contains(out.log, "(1): error: unrecognized token")) return status;
+  const std::optional<Source> unmarked = with_marked_includes_in_memory(arena, source);
+  TRY(arena.status());
+  return unmarked ? compile_once(arena, compiler, *unmarked, out) : status;
 }
 
 }  // namespace cudaprobe

@@ -3,6 +3,7 @@ lib_sources += files(
   'choice.cpp',
   'code_target.cpp',
   'compile.cpp',
+  'marked_includes.cpp',
   'need.cpp',
   'option_table.cpp',
   'options.cpp',

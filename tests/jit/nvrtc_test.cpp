@@ -161,3 +161,42 @@ TEST_CASE("the command line shows the figures, writes the image, and loses no fi
   write_file(file, std::string("\xff\xfe/\0/\0", 6));
   CHECK_CONTAINS(jit({}).err, "is not UTF-8 text");
 }
+
+TEST_CASE("included files compile the same with a byte-order mark") {
+  const Scratch scratch;
+  const std::string main = scratch / "my kernel.cu";
+  const auto compile = [&](const std::string& mark, const std::string& last_line = "") {
+    // One spelling stands for two files, and two spellings for one.
+    write_file(scratch / "a/a.h", mark + "#pragma once\r\n# include \"n.h\" // a's\r\n");
+    write_file(scratch / "a/n.h", mark + "constexpr int a = 3;");
+    write_file(scratch / "b/b.h", mark + "#include \"n.h\"\n#include \"../a/a.h\"\n" + last_line);
+    write_file(scratch / "b/n.h", "constexpr int b = 5;");
+    write_file(scratch / "first.h", mark + "constexpr int first = 7;");
+    return Program(
+        "#include <a.h>\n#include \"b/b.h\"\n"
+        "extern \"C\" __global__ void k(int* out) { *out = 100 * a + 10 * b + first; }",
+        {.name = main.c_str(), .architecture = "compute_80"},
+        {"-I", scratch / "a", "-include", scratch / "first.h"});
+  };
+  const std::string mark = "\xEF\xBB\xBF";
+  const Program marked = compile(mark);
+  CHECK(marked.log().empty());
+  CHECK_CONTAINS(marked.image(), ", 357;");
+  CHECK(marked.image() == compile("").image());
+  CHECK(compile(mark, "absent x;").log() == compile("", "absent x;").log());
+  CHECK_CONTAINS(compile(mark, "absent x;").log(), "b/b.h(3): error");
+
+  write_file(scratch / "hidden.h", mark + "int x;");
+  const Program hidden("#define NAME <hidden.h>\n#include NAME\n", kAmpere, {"-I", scratch.path()});
+  CHECK_CONTAINS(hidden.failure().message, "starts with a byte-order mark");
+}
+
+TEST_CASE("an option of the assembler that lacks its value is named") {
+  for (const std::string option : {"-maxrregcount", "--opt-level", "-dlcm"}) {
+    const Failure refused = Program(kCopy, kAmpere, {"-Xptxas", option}).failure();
+    CHECK(refused.status == CUDAPROBE_ERROR_INVALID_ARGUMENT);
+    CHECK_CONTAINS(refused.message, "argument expected after '" + option + "'");
+  }
+  CHECK(Program(kCopy, kAmpere, {"-Xptxas"}).failure().message ==
+        "the option -Xptxas needs a value");
+}
