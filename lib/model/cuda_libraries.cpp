@@ -46,11 +46,22 @@ const CudaLibrary* with_link_name(std::string_view link_name) {
   return nullptr;
 }
 
+// auditwheel renames the libraries that it puts into a wheel, as in libcudart-9335f6a2.so.12, and
+// does so again if one is taken from there into another.
+std::string_view without_hashes(std::string_view name) {
+  constexpr size_t kSuffixBytes = sizeof "-9335f6a2" - 1;
+  while (name.size() > kSuffixBytes && name[name.size() - kSuffixBytes] == '-' &&
+         parse_integer<uint32_t>(drop(name, name.size() - kSuffixBytes + 1), 16)) {
+    name.remove_suffix(kSuffixBytes);
+  }
+  return name;
+}
+
 }  // namespace
 
 const CudaLibrary* cuda_library_named(std::string_view soname) {
   if (!starts_with(soname, "lib") || !contains(soname, ".so")) return nullptr;
-  const std::string_view name = drop(take(soname, soname.find(".so")), 3);
+  const std::string_view name = without_hashes(drop(take(soname, soname.find(".so")), 3));
   // These come in several files.
   if (starts_with(name, "cudnn_")) return with_link_name("cudnn");
   if (starts_with(name, "nppi")) return with_link_name("nppc");

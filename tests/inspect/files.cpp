@@ -115,8 +115,6 @@ TEST_CASE("a folder is searched for what uses CUDA, through links and past loops
   CHECK(inspect({shop / "pkg", "--arch", "90"}).cause() == "binary.optional-part");
   copy_file(shop / "pkg/plugin.so", shop / "alone/plugin.so");
   CHECK(inspect({shop / "alone", "--arch", "90"}).cause() == "binary.library-missing");
-  shop.file("pkg/cut.so", read_file(core).substr(0, 2000));
-  CHECK(inspect({shop / "pkg", "--arch", "90"}).cause() == "binary.unreadable");
   CHECK(inspect({shop / "elsewhere", "--arch", "90"}).status == 3);
   CHECK_CONTAINS(refusal_of({shop / "pkg/self"}), "symbolic links");
   CHECK_CONTAINS(refusal_of({shop / "pkg/pipe"}), "not a regular file");
@@ -206,4 +204,40 @@ TEST_CASE("memory does not grow with the file" * doctest::skip(SANITIZED)) {
   const Output output = run({"sh", "-c", "ulimit -v 62500; exec \"$@\"", "sh", cli_path(),
                              "inspect", "--arch", "90", path});
   CHECK_CONTAINS(output.out, "64 native");
+}
+
+TEST_CASE("a damaged file fails its folder only if it is needed, named or alone") {
+  const Workshop shop;
+  const std::string core = shop.library("pkg/libcore.so", {{}, "", fatbin({"sm_90"})});
+  const std::string module = shop.library("pkg/module.so", {{core}, "", fatbin({"sm_90"})});
+  const std::string cut = shop.file("pkg/cut.so", read_file(core).substr(0, 2000));
+  const Inspected spare = inspect({shop / "pkg", "--arch", "90"});
+  CHECK(spare.status == 0);
+  CHECK(spare.verdict() == "degraded");
+  CHECK_CONTAINS(spare.finding("binary.unreadable"), cut);
+  CHECK(spare.report["binaries"].each("path") == Strings{cut, core, module});
+  CHECK(inspect({shop / "pkg", "--arch", "80"}).cause() == "binary.no-kernel-image");
+
+  CHECK(inspect({shop / "pkg", cut, "--arch", "90"}).verdict() == "unusable");
+  copy_file(cut, shop / "alone/cut.so");
+  CHECK(inspect({shop / "alone", "--arch", "90"}).verdict() == "unusable");
+  copy_file(cut, core);
+  const Inspected needed = inspect({shop / "pkg", "--arch", "90"});
+  CHECK(needed.verdict() == "unusable");
+  CHECK(needed.cause() == "binary.unreadable");
+}
+
+TEST_CASE("NVIDIA's libraries are known under the names that auditwheel gives them") {
+  const Workshop shop;
+  const auto cause_with = [&](const std::string& soname) {
+    const Strings flags = Strings{shop.library(soname)} + runpath("$ORIGIN");
+    const std::string module = shop.library("module.so", {flags, "", fatbin({"sm_80"}, 78)});
+    return inspect({module, "--arch", "80", "--driver", "520"}).cause();
+  };
+  for (const char* soname :
+       {"libcudart.so.12", "libcudart-9335f6a2.so.12", "libcublas-9335f6a2-00c0ffee.so.12.4.5"}) {
+    CHECK_MESSAGE(cause_with(soname) == "binary.runtime-too-new", soname);
+  }
+  CHECK(cause_with("libcudart-9335f6a2.so.11.0").empty());
+  CHECK(cause_with("libcudart-wrappers.so.12").empty());
 }

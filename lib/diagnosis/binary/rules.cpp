@@ -1,17 +1,35 @@
 #include "lib/diagnosis/binary/rules.h"
 
 #include "lib/base/files.h"
+#include "lib/base/strings.h"
 #include "lib/diagnosis/catalogue/binary.h"
 
 namespace cudaprobe {
 namespace {
 
+// A damaged file in a folder need not keep the rest from running, unless one of them asks for it.
+bool may_go_unused(const Inspection& inspection, const Binary& damaged) {
+  if (damaged.role != BinaryRole::kFoundInFolder || !inspection.has_kernels()) return false;
+  // Its soname cannot be read, so its file's name stands for that.
+  const auto names_it = [&](const Need& need) {
+    return starts_with(base_name(damaged.path), need.name);
+  };
+  return !inspection.is_needed(damaged) &&
+         !inspection.binaries.find([&](const Binary& each) { return each.needs.find(names_it); });
+}
+
 void add_file_findings(Arena& arena, const Inspection& inspection, const Binary& binary,
                        FindingGroups& groups) {
   const std::string_view name = base_name(binary.path);
   if (!binary.problem.empty()) {
-    auto& group = groups.open("binary.unreadable", binary.problem);
+    const bool is_spare = may_go_unused(inspection, binary);
+    auto& group =
+        groups.open("binary.unreadable", arena.concat({is_spare ? "spare: " : "", binary.problem}));
     if (group.is_new) group.finding.summary = arena.concat({name, ": ", binary.problem, '.'});
+    if (is_spare) {
+      group.finding.severity = Severity::kWarning;
+      group.finding.verdict = Verdict::kDegraded;
+    }
     groups.add_evidence(group, {binary.path});
   }
   if (!binary.foreign_processor.empty() && !inspection.is_about_another_machine) {
