@@ -4,6 +4,7 @@
 #include "capi/probe.h"
 #include "lib/base/owned.h"
 #include "lib/base/strings.h"
+#include "lib/base/text.h"
 #include "lib/host/kernel_driver.h"
 #include "lib/jit/compile.h"
 #include "lib/model/cuda_releases.h"
@@ -150,10 +151,10 @@ Status build(const char* text, const cudaprobe_compile_options* given, cudaprobe
   const Result<Compiler> compiler = choose_nvrtc(arena, copies, need);
   if (!compiler) {
     // The error's message has room for only the first few.
-    for (const NvrtcCopy& copy : copies) {
-      program.compilation.log = arena.concat(
-          {program.compilation.log, "cudaprobe: passed over ", describe(arena, copy), '\n'});
-    }
+    Text log;
+    for (const NvrtcCopy& copy : copies)
+      log.line({"cudaprobe: passed over ", describe(arena, copy)});
+    program.compilation.log = log.copy_to(arena);
     return compiler.error();
   }
   TRY(compile(arena, *compiler, source, program.compilation));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lib/base/printable.h"
 #include "lib/base/strings.h"
 
 namespace cudaprobe {
@@ -18,11 +19,11 @@ void Json::string(std::string_view value) {
   literal("\"");
   while (!value.empty()) {
     const std::string_view character = first_utf8_character(value);
-    const auto first = static_cast<unsigned char>(value.front());
+    const char first = value.front();
     if (character.empty()) {
       out_.append({"\\ufffd"});
-    } else if (first < 0x20 || first == 0x7f) {
-      out_.append({"\\u", ZeroPadded{first, 4, 16}});
+    } else if (!is_printable_character(character)) {
+      out_.append({"\\u", ZeroPadded{code_point(character), 4, 16}});
     } else {
       out_.append({first == '"' || first == '\\' ? "\\" : "", character});
     }

@@ -3,6 +3,7 @@ lib_sources += files(
   'files.cpp',
   'json.cpp',
   'piece.cpp',
+  'printable.cpp',
   'result.cpp',
   'shell.cpp',
   'strings.cpp',

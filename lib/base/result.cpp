@@ -3,24 +3,42 @@
 #include <algorithm>
 #include <cstring>
 
+#include "lib/base/printable.h"
+
 namespace cudaprobe {
 namespace {
 
-void append(Error& error, Pieces pieces) {
-  size_t used = strlen(error.message);
-  for (const Piece& piece : pieces) {
-    const size_t size = std::min(piece.text().size(), sizeof error.message - 1 - used);
-    std::copy_n(piece.text().data(), size, error.message + used);
-    used += size;
-  }
-}
+constexpr size_t kRoomBytes = sizeof(Error::message) - 1;
+// What stays of the end of a message that is too long, where the cause tends to be.
+constexpr size_t kTailBytes = 150;
+constexpr std::string_view kGap = "...";
 
 }  // namespace
 
 Error make_error(cudaprobe_status status, Pieces message) {
+  size_t left = 0;
+  for (const Piece& piece : message) {
+    for_each_printable(piece.text(), [&](std::string_view shown) { left += shown.size(); });
+  }
+  const size_t head_bytes = left > kRoomBytes ? kRoomBytes - kTailBytes - kGap.size() : left;
   Error error{};
   error.status = status;
-  append(error, message);
+  size_t used = 0;
+  bool is_cut = false;
+  const auto put = [&](std::string_view text) {
+    std::copy(text.begin(), text.end(), error.message + used);
+    used += text.size();
+  };
+  for (const Piece& piece : message) {
+    for_each_printable(piece.text(), [&](std::string_view shown) {
+      if (!is_cut && used + shown.size() > head_bytes) {
+        is_cut = true;
+        put(kGap);
+      }
+      if (!is_cut || left <= kTailBytes) put(shown);
+      left -= shown.size();
+    });
+  }
   return error;
 }
 
@@ -45,9 +63,10 @@ Error cancelled() {
 
 Error system_error(int code, Pieces what) {
   std::array<char, 128> buffer{};
-  Error error = make_error(CUDAPROBE_ERROR_SYSTEM, what);
+  Error error =
+      make_error(CUDAPROBE_ERROR_SYSTEM, {make_error(CUDAPROBE_ERROR_SYSTEM, what).message, ": ",
+                                          strerror_r(code, buffer.data(), buffer.size())});
   error.code = code;
-  append(error, {": ", strerror_r(code, buffer.data(), buffer.size())});
   return error;
 }
 

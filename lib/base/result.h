@@ -12,7 +12,7 @@ namespace cudaprobe {
 // The public error itself: making one allocates nothing, so it cannot fail.
 using Error = cudaprobe_error;
 
-// A message that does not fit is cut.
+// The message is made printable, and loses its middle if it does not fit.
 Error make_error(cudaprobe_status status, Pieces message);
 // The same status, library and code.
 Error reworded(const Error& error, Pieces message);

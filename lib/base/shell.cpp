@@ -26,20 +26,50 @@ bool is_printable(char letter) {
   return letter >= ' ' && letter <= '~';
 }
 
+bool is_plain(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), is_printable);
+}
+
+// dash lacks $'...', so printf makes the bytes.
+std::string_view printed_word(Arena& arena, std::string_view text) {
+  const std::string_view body = take(text, text.find_last_not_of('\n') + 1);
+  Text word;
+  word.append({"\"$(printf '", starts_with(body, "-") ? "\\055" : ""});
+  for (const char letter : drop(body, starts_with(body, "-") ? 1 : 0)) {
+    if (needs_no_quotes(letter)) {
+      word.append({letter});
+    } else {
+      word.append({'\\', ZeroPadded{static_cast<unsigned char>(letter), 3, 8}});
+    }
+  }
+  word.append({"')"});
+  // $(...) drops the newlines at its end. IFS is a space, a tab and a newline.
+  for (size_t i = body.size(); i < text.size(); ++i) word.append({"${IFS#??}"});
+  word.append({'"'});
+  return word.copy_to(arena);
+}
+
 }  // namespace
 
 std::string_view shell_word(Arena& arena, std::string_view text) {
   if (!text.empty() && std::all_of(text.begin(), text.end(), needs_no_quotes)) return text;
-  const bool escapes = !std::all_of(text.begin(), text.end(), is_printable);
+  if (!is_plain(text)) return printed_word(arena, text);
   Text word;
-  word.append({escapes ? "$'" : "'"});
+  word.append({'\''});
+  for (const char letter : text) word.append({letter, letter == '\'' ? "\\''" : ""});
+  word.append({'\''});
+  return word.copy_to(arena);
+}
+
+std::string_view shown_word(Arena& arena, std::string_view text) {
+  if (is_plain(text)) return shell_word(arena, text);
+  Text word;
+  word.append({"$'"});
   for (const char letter : text) {
-    if (escapes && (!is_printable(letter) || letter == '\'' || letter == '\\')) {
-      word.append({"\\x", ZeroPadded{static_cast<unsigned char>(letter), 2, 16}});
-    } else if (letter == '\'') {
-      word.append({"'\\''"});
-    } else {
+    if (is_printable(letter) && letter != '\'' && letter != '\\') {
       word.append({letter});
+    } else {
+      word.append({"\\x", ZeroPadded{static_cast<unsigned char>(letter), 2, 16}});
     }
   }
   word.append({'\''});

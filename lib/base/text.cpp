@@ -3,18 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "lib/base/strings.h"
+#include "lib/base/printable.h"
 
 namespace cudaprobe {
-namespace {
-
-bool is_control(std::string_view character) {
-  const auto first = static_cast<unsigned char>(character.front());
-  const bool is_c1 = first == 0xc2 && static_cast<unsigned char>(character.back()) < 0xa0;
-  return first < 0x20 || first == 0x7f || is_c1;
-}
-
-}  // namespace
 
 Text::~Text() {
   free(data_);
@@ -42,16 +33,7 @@ void Text::append(Pieces pieces) {
 
 void Text::append_printable(Pieces pieces) {
   for (const Piece& piece : pieces) {
-    for (std::string_view rest = piece.text(); !rest.empty();) {
-      const std::string_view character = first_utf8_character(rest);
-      if (character.empty() || is_control(character)) {
-        append({"\\x", ZeroPadded{static_cast<unsigned char>(rest.front()), 2, 16}});
-        rest.remove_prefix(1);
-      } else {
-        append_bytes(character);
-        rest.remove_prefix(character.size());
-      }
-    }
+    for_each_printable(piece.text(), [this](std::string_view shown) { append_bytes(shown); });
   }
 }
 

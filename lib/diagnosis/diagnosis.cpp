@@ -128,7 +128,7 @@ bool Diagnosis::is_unexplained(const Check& check) const {
 
 std::string_view quoted(Arena& arena, std::string_view text) {
   constexpr size_t kLongestBytes = 400;
-  const std::string_view word = shell_word(arena, take(text, kLongestBytes));
+  const std::string_view word = shown_word(arena, take(text, kLongestBytes));
   return text.size() > kLongestBytes ? arena.concat({word, "..."}) : word;
 }
 

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "lib/base/strings.h"
+
 namespace cudaprobe {
 
 Result<Module> Module::load(const Context& context, const void* image) {
@@ -19,7 +21,8 @@ Result<Module> Module::load_with_log(const Context& context, const void* image) 
   const Status loaded = context.driver().cuModuleLoadDataEx(&module, image, options.size(),
                                                             options.data(), values.data());
   if (loaded) return Module(module, context.driver());
-  return reworded(loaded.error(), {loaded.error().message, log[0] == '\0' ? "" : ": ", log.data()});
+  return reworded(loaded.error(),
+                  {loaded.error().message, log[0] == '\0' ? "" : ": ", trim(log.data())});
 }
 
 Result<CuKernel> Module::kernel(const char* name) const {

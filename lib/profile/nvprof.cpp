@@ -201,15 +201,18 @@ void write_tables(Output& out, const Profile& profile, const NvprofOptions& opti
 
 void write_nvprof_report(Output& out, const Profile& profile, const NvprofOptions& options) {
   const uint32_t pid = profile.process();
-  out.line({"==", pid, "== NVPROF is profiling process ", pid, ", command: ", profile.command()});
+  write_remark(
+      out, options.style,
+      {"==", pid, "== NVPROF is profiling process ", pid, ", command: ", profile.command()});
   if (!profile.has_failed()) {
-    out.line({"==", pid, "== Profiling application: ", profile.command()});
-    out.line({"==", pid, "== Profiling result:"});
+    write_remark(out, options.style, {"==", pid, "== Profiling application: ", profile.command()});
+    write_remark(out, options.style, {"==", pid, "== Profiling result:"});
     write_tables(out, profile, options);
   }
   // After the tables, because scripts skip exactly three lines.
   for (const std::string_view note : profile.notes()) {
-    out.line({"==", pid, profile.has_failed() ? "== Error: " : "== Warning: ", note});
+    write_remark(out, options.style,
+                 {"==", pid, profile.has_failed() ? "== Error: " : "== Warning: ", note});
   }
 }
 

@@ -34,10 +34,13 @@ Fixed in_unit(double value, const Unit& unit) {
   return {scaled, decimals};
 }
 
+// Whether a spreadsheet would take a cell for a formula.
+bool is_formula(std::string_view text) {
+  return drop(text, text.find_first_not_of(' ')).find_first_of("=+-@") == 0;
+}
+
 void append_csv_text(Output& out, std::string_view text) {
-  // A spreadsheet would take these for the start of a formula.
-  const bool is_formula = !text.empty() && contains("=+-@", take(text, 1));
-  out.append({is_formula ? "\"'" : "\""});
+  out.append({is_formula(text) ? "\"'" : "\""});
   for (size_t quote = text.find('"'); quote != std::string_view::npos; quote = text.find('"')) {
     out.append_printable({take(text, quote), "\"\""});
     text = drop(text, quote + 1);
@@ -46,6 +49,20 @@ void append_csv_text(Output& out, std::string_view text) {
 }
 
 }  // namespace
+
+void write_remark(Output& out, const TableStyle& style, Pieces pieces) {
+  if (!style.csv) return out.line(pieces);
+  Text joined;
+  joined.append(pieces);
+  if (!joined.status()) out.mark_failed();
+  std::string_view rest = joined.view();
+  while (contains(rest, ",")) {
+    const std::string_view cell = next_field(rest, ',');
+    const std::string_view next = take(rest, rest.find(','));
+    out.append_printable({cell, is_formula(next) || starts_with(trim(next), "\"") ? "\\x2c" : ","});
+  }
+  out.line({rest});
+}
 
 void Table::write(Output& out, const TableStyle& style, std::span<const Column> columns,
                   Callback<void(Table&)> fill) {

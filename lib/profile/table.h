@@ -30,6 +30,9 @@ struct Unit {
   double size = 1;
 };
 
+// A line outside the tables. In CSV, no cell within it can be a formula or open a quotation.
+void write_remark(Output& out, const TableStyle& style, Pieces pieces);
+
 class Table {
  public:
   // `fill` gives each row's cells in order. It runs twice: first only to choose the units.

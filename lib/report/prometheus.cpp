@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lib/base/printable.h"
 #include "lib/base/strings.h"
 
 namespace cudaprobe {
@@ -38,9 +39,7 @@ std::string_view escaped(std::string_view character) {
   if (character == "\\") return "\\\\";
   if (character == "\"") return "\\\"";
   if (character == "\n") return "\\n";
-  const bool is_text = !character.empty() && static_cast<unsigned char>(character[0]) >= 0x20 &&
-                       character[0] != 0x7f;
-  return is_text ? character : "\xef\xbf\xbd";
+  return is_printable_character(character) ? character : "\xef\xbf\xbd";
 }
 
 // Gathers series, since a metric's must stand together, and one duplicate spoils a whole scrape.

@@ -61,15 +61,9 @@ HeapText read_source(const char* path, const char* output_path) {
   return nullptr;
 }
 
-// The log quotes the source, which may be anyone's, so control characters become question marks.
-void show_log(char* log) {
-  for (char* next = log; *next != '\0'; ++next) {
-    const auto byte = static_cast<unsigned char>(*next);
-    const bool is_c1 = byte == 0xc2 && (static_cast<unsigned char>(next[1]) & 0xe0) == 0x80;
-    if (is_c1) *next++ = '?';
-    if (is_c1 || byte == 0x7f || (byte < 0x20 && byte != '\n' && byte != '\t')) *next = '?';
-  }
-  fputs(log, stderr);
+// The log quotes the source, which may be anyone's.
+void show_log(const char* log) {
+  put_printable(log, stderr, "\n\t");
   if (*log != '\0' && log[strlen(log) - 1] != '\n') fputc('\n', stderr);
 }
 

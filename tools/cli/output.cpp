@@ -7,13 +7,29 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <clocale>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <cwchar>
+#include <cwctype>
 
 namespace cudaprobe::cli {
 namespace {
+
+// The size of the printable character that `text` starts with, or 0.
+size_t printable_size(std::string_view text) {
+  // iswprint passes these, which reorder the text around them.
+  constexpr std::wstring_view kBidirectional =
+      L"\x61c\x200e\x200f\x202a\x202b\x202d\x202e\x202c\x2066\x2067\x2068\x2069";
+  wchar_t character = 0;
+  mbstate_t state{};
+  const size_t size = mbrtowc(&character, text.data(), text.size(), &state);
+  const bool is_printable = size <= text.size() && iswprint(static_cast<wint_t>(character)) != 0 &&
+                            kBidirectional.find(character) == std::wstring_view::npos;
+  return is_printable ? size : 0;
+}
 
 // These three return false with errno set.
 
@@ -29,9 +45,11 @@ bool write_parts(int descriptor, Parts content) {
 }
 
 bool replace_file(const char* path, mode_t mode, Content content) {
-  // The suffix keeps tools that watch the folder for "*.json" or "*.prom" off the unfinished file.
-  std::array<char, PATH_MAX + 8> temporary{};
-  snprintf(temporary.data(), temporary.size(), "%s.XXXXXX", path);
+  // Its name keeps tools that watch the folder for "*.json" or "*.prom" off the unfinished file,
+  // and fits however long the final one is.
+  const auto folder_size = static_cast<int>(std::string_view(path).rfind('/') + 1);
+  std::array<char, PATH_MAX + 32> temporary{};
+  snprintf(temporary.data(), temporary.size(), "%.*s.cudaprobe-XXXXXX", folder_size, path);
   const int file = mkstemp(temporary.data());
   if (file < 0) return false;
   const bool replaced = fchmod(file, mode) == 0 && content(file) && fsync(file) == 0 &&
@@ -66,14 +84,32 @@ bool write_file(const char* path, Content content) {
 
 }  // namespace
 
-void complain(Parts message) {
-  fputs("cudaprobe: ", stderr);
-  for (const std::string_view part : message) {
-    for (const char character : part) {
-      const auto byte = static_cast<unsigned char>(character);
-      fprintf(stderr, byte < 0x20 || byte == 0x7f ? "\\x%02x" : "%c", byte);
+void survive_failed_writes() {
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+}
+
+void put_printable(std::string_view text, FILE* stream, std::string_view kept) {
+  locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  locale_t previous = uselocale(utf8);
+  while (!text.empty()) {
+    size_t run = 0;
+    for (size_t size = 1; size > 0 && run < text.size(); run += size) {
+      const bool is_kept = kept.find(text[run]) != std::string_view::npos;
+      size = is_kept ? 1 : printable_size({&text[run], text.size() - run});
     }
+    fwrite(text.data(), 1, run, stream);
+    if (run < text.size()) fprintf(stream, "\\x%02x", static_cast<unsigned char>(text[run++]));
+    text.remove_prefix(run);
   }
+  uselocale(previous);
+  if (utf8 != nullptr) freelocale(utf8);
+}
+
+void complain(Parts message) {
+  survive_failed_writes();
+  fputs("cudaprobe: ", stderr);
+  for (const std::string_view part : message) put_printable(part, stderr);
   fputc('\n', stderr);
 }
 
@@ -83,9 +119,7 @@ bool write_output(const char* path, Parts content) {
 }
 
 bool stream_output(const char* path, Content content) {
-  // A closed pipe or a size limit should be an error with a message, not a silent death.
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+  survive_failed_writes();
   const bool is_standard = path == nullptr || strcmp(path, "-") == 0;
   if (is_standard ? content(STDOUT_FILENO) : write_file(path, content)) return true;
   complain({"cannot write ", is_standard ? "the output" : path, ": ", strerror(errno)});

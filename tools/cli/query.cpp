@@ -15,8 +15,12 @@ constexpr Example kExamples[] = {
 int run(const Arguments& arguments) {
   const std::optional<Probing> probing = Probing::from(arguments);
   if (!probing) return kExitCannotRun;
-  std::array<char, PATH_MAX + 16> preamble{};
-  snprintf(preamble.data(), preamble.size(), "%s Starting...\n\n", arguments.program());
+  std::array<char, size_t{4} * PATH_MAX + 16> preamble{};
+  if (FILE* stream = fmemopen(preamble.data(), preamble.size() - 1, "w")) {
+    put_printable(arguments.program(), stream);
+    fputs(" Starting...\n\n", stream);
+    fclose(stream);
+  }
   return probing->finish(probing->run(cudaprobe_probe_query), preamble.data());
 }
 

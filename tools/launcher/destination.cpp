@@ -70,8 +70,9 @@ bool write_destination(std::string_view path, Callback<void(Output&)> write) {
     if (!status) errno = status.error().code == 0 ? ENOMEM : status.error().code;
     return static_cast<bool>(status);
   };
-  return path.empty() ? write_to(STDERR_FILENO)
-                      : cli::stream_output(path.data(), cli::content_from(write_to));
+  if (!path.empty()) return cli::stream_output(path.data(), cli::content_from(write_to));
+  cli::survive_failed_writes();
+  return write_to(STDERR_FILENO);
 }
 
 }  // namespace cudaprobe

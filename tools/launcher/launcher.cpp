@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 
@@ -49,7 +50,11 @@ Result<Descriptor> offer_injection(Arena& arena, const Settings& settings,
   }
   Descriptor library(memfd_create("cudaprobe-injection", MFD_CLOEXEC));
   if (!library.is_open()) return system_error(errno, {"cannot hold the injection library"});
-  TRY(write_all(library.get(), {embedded::injection, embedded::injection_size}));
+  // A file size limit applies here too. The program must get the signal as we found it.
+  const sighandler_t inherited = signal(SIGXFSZ, SIG_IGN);
+  const Status written = write_all(library.get(), {embedded::injection, embedded::injection_size});
+  signal(SIGXFSZ, inherited);
+  if (!written) return system_error(written.error().code, {"cannot hold the injection library"});
   TRY_LET(own_folder, real_path(arena, "/proc/self"));
   const std::string_view path = arena.concat({own_folder, "/fd/", library.get()});
 

@@ -37,7 +37,9 @@ Result<List<File>> files_for(Arena& arena, std::string_view pattern, pid_t progr
 void write_report(Output& out, const Launch& launch, Profiles profiles, const Ending& ending) {
   if (launch.json) return write_profile_json(out, profiles, ending, launch.has_traces());
   for (const Profile* profile : profiles) write_nvprof_report(out, *profile, launch.report);
-  for (const std::string_view note : ending.notes) out.line({"======== Warning: ", note});
+  for (const std::string_view note : ending.notes) {
+    write_remark(out, launch.report.style, {"======== Warning: ", note});
+  }
   if (ending.signal) {
     out.line({"======== Error: Application received signal ", *ending.signal, " (",
               strsignal(*ending.signal), ')'});

@@ -147,8 +147,9 @@ class LoadRules {
     if (group.is_new && need.named_by.empty()) {
       const bool is_variable = need.file.found_by == FoundBy::kLibraryPath;
       finding.action = is_variable ? Action::kChangeEnvironment : Action::kConfigureSystem;
-      finding.fix = arena_.concat({"Take ", folder_name(need.file.path), " off ",
-                                   is_variable ? "LD_LIBRARY_PATH." : "the loader's path."});
+      finding.fix =
+          arena_.concat({"Take ", shell_word(arena_, folder_name(need.file.path)), " off ",
+                         is_variable ? "LD_LIBRARY_PATH." : "the loader's path."});
     }
     add_route(group, need);
   }
