@@ -20,25 +20,6 @@ Env clean_environment() {
 
 }  // namespace
 
-Said::Said(const Output& output) : status(output.status) {
-  REQUIRE_MESSAGE(!output.out.empty(), output.err);
-  json = Json::parse(output.out);
-}
-
-Strings Said::faults() const {
-  Strings faults;
-  for (const Json& each : json["findings"]) {
-    if (each["severity"].text() != "info") faults.push_back(each["id"].text());
-  }
-  return faults;
-}
-
-std::string Said::evidence(const std::string& id) const {
-  std::string text;
-  for (const Json& line : finding(id)["evidence"]) text += line.text() + "\n";
-  return text;
-}
-
 std::string test_library(const std::string& name) {
   return build_path("tests/doctor/" + name + ".so");
 }

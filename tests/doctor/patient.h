@@ -1,28 +1,11 @@
 // A simulated machine with its driver installed as a package would, and a clean environment.
 #pragma once
 
-#include "tests/support/test.h"
+#include "tests/support/said.h"
 
 namespace test {
 
 inline const std::string kModuleVersion = "580.178.04";
-
-// What a run of the doctor with --json said.
-struct Said {
-  explicit Said(const Output& output);
-
-  std::string verdict() const { return json["verdict"].text(); }
-  std::string cause() const { return json["cause"].is_null() ? "" : json["cause"].text(); }
-  Strings ids() const { return json["findings"].each("id"); }
-  Strings faults() const;  // the ids of the errors and warnings
-  const Json& finding(const std::string& id) const { return json["findings"].find("id", id); }
-  std::string fix(const std::string& id) const { return finding(id)["fix"].text(); }
-  std::string trial(const std::string& id) const { return finding(id)["trial"].text(); }
-  std::string evidence(const std::string& id) const;
-
-  int status;
-  Json json;
-};
 
 // A library of this folder: "stub", "compat" or "tool".
 std::string test_library(const std::string& name);

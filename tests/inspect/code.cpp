@@ -14,7 +14,7 @@ std::string outcome(const Json& fit) {
 
 Inspected on_machine(const Machine& machine, const Strings& arguments, const Env& env = {}) {
   const Output output = machine.cli(Strings{"inspect", "--json"} + arguments, env);
-  return {output.status, Json::parse(output.out)};
+  return Inspected(output);
 }
 
 }  // namespace
@@ -53,36 +53,35 @@ TEST_CASE("a file without code for the GPU is unusable, with the flag that cures
   const std::string old = shop.file("old", fatbin({"sm_90", "sm_80", "compute_90a"}));
   const Inspected result = inspect({old, "--arch", "sm_86;12.0"});
   CHECK(result.status == 1);
-  CHECK(result.findings() == Strings{"binary.no-kernel-image"});
-  CHECK(result.report["findings"][0]["device"].text() == "sm_120");
-  CHECK(result.report["devices"].each("verdict") == Strings{"usable", "unusable"});
+  CHECK(result.ids() == Strings{"binary.no-kernel-image"});
+  CHECK(result.json["findings"][0]["device"].text() == "sm_120");
+  CHECK(result.json["devices"].each("verdict") == Strings{"usable", "unusable"});
   CHECK(texts(result.binary()["cubins"]) == Strings{"sm_80", "sm_90"});
   CHECK(texts(result.binary()["ptx"]) == Strings{"compute_90a"});
-  CHECK_CONTAINS(result.finding(result.cause()),
+  CHECK_CONTAINS(result.about(result.cause()),
                  "-gencode arch=compute_120,code=sm_120 (CUDA 12.8 or newer)");
 
   const Inspected volta = inspect({shop.file("new", fatbin({"sm_75"}, 90)), "--arch", "70"});
-  CHECK_CONTAINS(volta.finding(volta.cause()), "code=sm_70 (CUDA 12.9 or older)");
+  CHECK_CONTAINS(volta.about(volta.cause()), "code=sm_70 (CUDA 12.9 or older)");
 }
 
 TEST_CASE("PTX needs a driver as new as its toolkit, and a cubin one of the same major version") {
   const Workshop shop;
   const std::string both = shop.file("both", fatbin({"sm_80", "compute_80"}, 84));
-  CHECK(inspect({both, "--arch", "80", "--driver", "525.60.13"}).findings().empty());
-  CHECK(inspect({both, "--arch", "90", "--driver", "R550"}).findings() ==
-        Strings{"binary.needs-jit"});
+  CHECK(inspect({both, "--arch", "80", "--driver", "525.60.13"}).ids().empty());
+  CHECK(inspect({both, "--arch", "90", "--driver", "R550"}).ids() == Strings{"binary.needs-jit"});
   CHECK(inspect({both, "--arch", "90"}).verdict() == "usable");
 
   const Inspected too_new = inspect({both, "--arch", "90", "--driver", "12.2"});
-  CHECK(too_new.findings() == Strings{"binary.ptx-too-new"});
-  CHECK_CONTAINS(too_new.finding(too_new.cause()), "driver 550 or later (CUDA 12.4)");
-  CHECK_CONTAINS(too_new.finding(too_new.cause()), "-gencode arch=compute_90,code=sm_90");
+  CHECK(too_new.ids() == Strings{"binary.ptx-too-new"});
+  CHECK_CONTAINS(too_new.about(too_new.cause()), "driver 550 or later (CUDA 12.4)");
+  CHECK_CONTAINS(too_new.about(too_new.cause()), "-gencode arch=compute_90,code=sm_90");
 
-  CHECK(inspect({both, "--arch", "80,90", "--driver", "470"}).findings() ==
+  CHECK(inspect({both, "--arch", "80,90", "--driver", "470"}).ids() ==
         Strings{"binary.runtime-too-new"});
   const std::string thirteen = shop.file("thirteen", fatbin({"sm_80"}, 90));
   const Inspected major = inspect({thirteen, "--arch", "80", "--driver", "575.57.08"});
-  CHECK_CONTAINS(major.finding("binary.runtime-too-new"), "driver 580 or later");
+  CHECK_CONTAINS(major.about("binary.runtime-too-new"), "driver 580 or later");
   CHECK(inspect({thirteen, "--arch", "80", "--driver", "580"}).verdict() == "usable");
 }
 
@@ -143,7 +142,7 @@ TEST_CASE("some of the modules is no alarm in a library, but is one in a program
   const std::string library = shop.library("libmixed.so", mixed);
   const Inspected some = inspect({library, "--arch", "80"});
   CHECK(some.verdict() == "usable");
-  CHECK(some.findings() == Strings{"binary.partial-code"});
+  CHECK(some.ids() == Strings{"binary.partial-code"});
   CHECK(some.binary()["fits"][0]["coverage"].text() == "some");
   CHECK(inspect({library, "--arch", "90"}).binary()["fits"][0]["coverage"].text() == "all");
   CHECK(inspect({shop.program("mixed", mixed), "--arch", "80"}).cause() ==
@@ -176,7 +175,7 @@ TEST_CASE("the GPU code of the libraries that a program needs counts too") {
   };
   const Inspected own = inspect({needing("libkernels.so"), "--arch", "90"});
   CHECK(own.cause() == "binary.no-kernel-image");
-  CHECK(own.report["binaries"].each("role") == Strings{"named", "dependency"});
+  CHECK(own.json["binaries"].each("role") == Strings{"named", "dependency"});
   CHECK(inspect({needing("libcusparseLt.so.0"), "--arch", "90"}).cause() == "binary.optional-part");
 }
 
@@ -197,7 +196,7 @@ TEST_CASE("without --arch, the GPUs and the driver are this machine's") {
   const std::string ptx = shop.file("ptx", fatbin({"compute_80"}, 90));
   const Inspected selected = on_machine(machine, {ptx, "--device", "1,3"});
   CHECK(selected.verdict() == "usable");
-  CHECK(selected.binary()["fits"].each("device") == selected.report["devices"].each("id"));
+  CHECK(selected.binary()["fits"].each("device") == selected.json["devices"].each("id"));
   CHECK(selected.binary()["fits"].size() == 2);
   CHECK(machine.calls("cuDevicePrimaryCtxRetain").empty());
 

@@ -51,7 +51,7 @@ TEST_CASE("an object file's undefined symbols give the link flags") {
     const Inspected result = inspect({shop.object("a.o", {.source = calling(functions)})});
     CHECK(link_flags(result) == flags);
     CHECK(result.status == (flags.empty() ? 3 : 0));
-    CHECK(result.report["checks"].size() == 0);
+    CHECK(result.json["checks"].size() == 0);
   }
 }
 
@@ -59,7 +59,7 @@ TEST_CASE("the driver API is told from the runtime, and a device link from both"
   const Workshop shop;
   const std::string source = calling({"cuInit", "cudaMalloc", "__cudaRegisterLinkedBinary_1_k_cu"});
   const std::string text =
-      inspect({shop.object("a.o", {.source = source})}).finding("binary.link-flags");
+      inspect({shop.object("a.o", {.source = source})}).about("binary.link-flags");
   CHECK_CONTAINS(text, "the driver API (-lcuda): cuInit\n");
   CHECK_CONTAINS(text, "the runtime API (-lcudart): cudaMalloc\n");
   CHECK_CONTAINS(text, "nvcc -dlink");
@@ -85,7 +85,7 @@ TEST_CASE("an archive needs what none of its members defines") {
     CHECK(result.binary()["fits"].each("coverage") == Strings{"all", "some"});
   }
   remove_tree(members[2]);
-  CHECK_CONTAINS(inspect({shop / "rcT.a"}).finding("binary.unreadable"), "b.o");
+  CHECK_CONTAINS(inspect({shop / "rcT.a"}).about("binary.unreadable"), "b.o");
 }
 
 TEST_CASE("a folder is searched for what uses CUDA, through links and past loops") {
@@ -107,8 +107,8 @@ TEST_CASE("a folder is searched for what uses CUDA, through links and past loops
   make_link("libcore.so", shop / "pkg/lib/libcore.so.1");
 
   const Inspected result = inspect({shop / "pkg", "--arch", "90"});
-  CHECK(result.findings().empty());
-  CHECK(result.report["binaries"].each("path") == Strings{shop / "pkg/_module.so", core});
+  CHECK(result.ids().empty());
+  CHECK(result.json["binaries"].each("path") == Strings{shop / "pkg/_module.so", core});
   CHECK(inspect({shop / "pkg/_module.so", "--arch", "90"}).cause() == "binary.library-missing");
 
   shop.library("pkg/plugin.so", {{mpi}, "", fatbin({"sm_90"})});
@@ -150,12 +150,12 @@ TEST_CASE("a file that is no usable binary gets a message that says what it is")
   for (const auto& [bytes, message] : cases) {
     const Inspected result = inspect({shop.file("bad", bytes), good, "--arch", "90"});
     CHECK(result.status == 1);
-    CHECK_CONTAINS(result.finding("binary.unreadable"), message);
-    CHECK(result.report["binaries"].each("kind") == Strings{"unreadable", "shared-object"});
+    CHECK_CONTAINS(result.about("binary.unreadable"), message);
+    CHECK(result.json["binaries"].each("kind") == Strings{"unreadable", "shared-object"});
   }
 
   const std::string foreign = shop.file("foreign", changed(18, 21));
-  CHECK_CONTAINS(inspect({foreign}).finding("binary.wrong-processor"), "ppc64");
+  CHECK_CONTAINS(inspect({foreign}).about("binary.wrong-processor"), "ppc64");
   CHECK(inspect({foreign, "--arch", "90"}).verdict() == "usable");
 }
 
@@ -180,10 +180,10 @@ TEST_CASE("input past a limit is refused") {
 
   const std::string padded = shop.file("padded", fatbin({"sm_90"}));
   REQUIRE(truncate(padded.c_str(), off_t{1} << 40) == 0);
-  CHECK_CONTAINS(inspect({padded}).finding("binary.unreadable"), "limit of 1000000");
+  CHECK_CONTAINS(inspect({padded}).about("binary.unreadable"), "limit of 1000000");
   const Inspected late =
       inspect({padded, shop.file("later", fatbin({"sm_80"})), "--timeout", "0.001"});
-  CHECK_CONTAINS(late.finding("binary.skipped"), "deadline");
+  CHECK_CONTAINS(late.about("binary.skipped"), "deadline");
 }
 
 // A sanitizer cannot start under a limit on address space.

@@ -25,7 +25,7 @@ Elf64_Ehdr header_of(const std::string& elf) {
 template <class Make>
 void check_limit(size_t limit, const std::string& unit, Make make) {
   CHECK(inspect({make(limit), "--arch", "90"}).binary()["kind"].text() != "unreadable");
-  CHECK_CONTAINS(inspect({make(limit + 1), "--arch", "90"}).finding("binary.unreadable"),
+  CHECK_CONTAINS(inspect({make(limit + 1), "--arch", "90"}).about("binary.unreadable"),
                  "limit of " + std::to_string(limit) + " " + unit);
 }
 

@@ -60,7 +60,7 @@ TEST_CASE("the system's own programs get the libraries that ldd lists") {
     if (path.empty() || libraries_by_ldd(path, {}).empty()) continue;
     const Inspected result = inspect({path});
     CHECK(libraries_in(result) == libraries_by_ldd(path, {}));
-    CHECK(result.findings() == Strings{"binary.no-gpu-code"});
+    CHECK(result.ids() == Strings{"binary.no-gpu-code"});
   }
   CHECK_FALSE(libraries_by_ldd(find_program("sh"), {}).empty());
 }
@@ -131,9 +131,9 @@ TEST_CASE("an empty file that the loader would pick is named") {
   shop.file("bad/libx.so", "");
   CHECK(run({app}, env).status == 127);
   const Inspected result = inspect_for_hopper({app}, env);
-  CHECK(result.findings() == Strings{"binary.library-broken"});
-  CHECK_CONTAINS(result.finding(result.cause()), "is an empty file");
-  CHECK_CONTAINS(result.finding(result.cause()), "through LD_LIBRARY_PATH");
+  CHECK(result.ids() == Strings{"binary.library-broken"});
+  CHECK_CONTAINS(result.about(result.cause()), "is an empty file");
+  CHECK_CONTAINS(result.about(result.cause()), "through LD_LIBRARY_PATH");
 }
 
 TEST_CASE("for a missing CUDA library, the fix that is given works") {
@@ -142,16 +142,16 @@ TEST_CASE("for a missing CUDA library, the fix that is given works") {
   const std::string app = shop.program("app", with_kernels({wanted}));
   const Env env = {"CUDA_HOME=" + shop / "the $user's cuda"};
   const Inspected result = inspect_for_hopper({app}, env);
-  REQUIRE(result.findings() == Strings{"binary.library-off-path"});
-  CHECK_CONTAINS(result.finding(result.cause()), wanted);
+  REQUIRE(result.ids() == Strings{"binary.library-off-path"});
+  CHECK_CONTAINS(result.about(result.cause()), wanted);
   CHECK(run({app}).status == 127);
-  CHECK(run({"bash", "-c", result.report["findings"][0]["fix"].text() + "; " + app}).status == 0);
+  CHECK(run({"bash", "-c", result.json["findings"][0]["fix"].text() + "; " + app}).status == 0);
 
   remove_tree(wanted);
   const std::string other = shop.library("the $user's cuda/lib64/libnvrtc.so.12");
   const Inspected newer = inspect_for_hopper({app}, env);
-  CHECK(newer.findings() == Strings{"binary.library-other-version"});
-  CHECK_CONTAINS(newer.finding(newer.cause()), "libnvrtc.so.12 is installed as " + other);
+  CHECK(newer.ids() == Strings{"binary.library-other-version"});
+  CHECK_CONTAINS(newer.about(newer.cause()), "libnvrtc.so.12 is installed as " + other);
 }
 
 TEST_CASE("a missing library is looked for in the wheels beside the package") {
@@ -171,8 +171,8 @@ TEST_CASE("a stub is reported if the loader would reach it") {
   const std::string direct =
       shop.program("direct", with_kernels(Strings{stub} + runpath("$ORIGIN/link")));
   const Inspected result = inspect_for_hopper({direct});
-  CHECK(result.findings() == Strings{"binary.library-stub"});
-  CHECK_CONTAINS(result.finding(result.cause()), "RUNPATH of " + direct);
+  CHECK(result.ids() == Strings{"binary.library-stub"});
+  CHECK_CONTAINS(result.about(result.cause()), "RUNPATH of " + direct);
 
   // A static runtime opens the driver by itself.
   const std::string indirect = shop.program("indirect", with_kernels(rpath("$ORIGIN/link")));
@@ -182,7 +182,7 @@ TEST_CASE("a stub is reported if the loader would reach it") {
   const std::string clean = shop.program("clean", with_kernels({stub}));
   const Env env = {"LD_LIBRARY_PATH=" + shop / "link"};
   CHECK(inspect_for_hopper({clean}, env).verdict() == "usable");
-  CHECK_CONTAINS(inspect({clean}, env).finding("binary.library-stub"), "off LD_LIBRARY_PATH");
+  CHECK_CONTAINS(inspect({clean}, env).about("binary.library-stub"), "off LD_LIBRARY_PATH");
 
   // Toolkits ship it as libcuda.so, which is never asked for at run time.
   copy_file(stub, shop / "link/libcuda.so");
@@ -200,8 +200,8 @@ TEST_CASE("a shared runtime needs a driver of its major version") {
   const std::string app = shop.program("app", with_kernels(Strings{runtime} + rpath("$ORIGIN")));
   CHECK(inspect_for_hopper({app, "--driver", "580"}).verdict() == "usable");
   const Inspected result = inspect_for_hopper({app, "--driver", "570"});
-  CHECK(result.findings() == Strings{"binary.runtime-too-new"});
-  CHECK_CONTAINS(result.finding(result.cause()), "needs libcudart.so.13");
+  CHECK(result.ids() == Strings{"binary.runtime-too-new"});
+  CHECK_CONTAINS(result.about(result.cause()), "needs libcudart.so.13");
 }
 
 TEST_CASE("libraries from different toolkits are reported, and so is the function that one lacks") {
@@ -214,23 +214,22 @@ TEST_CASE("libraries from different toolkits are reported, and so is the functio
                                            call + "; void (*f)(void) = __nvJitLinkComplete_12_4;"});
   const std::string app =
       shop.program("app", with_kernels(Strings{sparse} + runpath(shop / "cuda-12.4/lib64")));
-  CHECK(inspect_for_hopper({app}).findings().empty());
+  CHECK(inspect_for_hopper({app}).ids().empty());
 
   const Env older = {"LD_LIBRARY_PATH=" + shop / "cuda-12.1/lib64"};
   shop.library("cuda-12.1/lib64/libnvJitLink.so.12");
   CHECK_CONTAINS(run({app}, older).err, "undefined symbol: __nvJitLinkComplete_12_4");
   const Inspected mixed = inspect_for_hopper({app}, older);
-  CHECK(mixed.findings() == Strings{"binary.symbol-missing", "binary.mixed-toolkits"});
-  CHECK_CONTAINS(mixed.finding("binary.symbol-missing"), "__nvJitLinkComplete_12_4");
-  CHECK_CONTAINS(mixed.finding("binary.mixed-toolkits"), "of CUDA 12.1, through LD_LIBRARY_PATH");
+  CHECK(mixed.ids() == Strings{"binary.symbol-missing", "binary.mixed-toolkits"});
+  CHECK_CONTAINS(mixed.about("binary.symbol-missing"), "__nvJitLinkComplete_12_4");
+  CHECK_CONTAINS(mixed.about("binary.mixed-toolkits"), "of CUDA 12.1, through LD_LIBRARY_PATH");
 
   copy_file(linker, shop / "opt/cuda-12.4/lib64/libnvJitLink.so.12");
-  CHECK(inspect_for_hopper({app}, {"LD_LIBRARY_PATH=" + shop / "opt/cuda-12.4/lib64"})
-            .findings()
-            .empty());
+  CHECK(
+      inspect_for_hopper({app}, {"LD_LIBRARY_PATH=" + shop / "opt/cuda-12.4/lib64"}).ids().empty());
   copy_file(linker, shop / "bundle/libnvJitLink.so.12");
   const Inspected unsure = inspect_for_hopper({app}, {"LD_LIBRARY_PATH=" + shop / "bundle"});
-  CHECK(unsure.findings() == Strings{"binary.mixed-sources"});
+  CHECK(unsure.ids() == Strings{"binary.mixed-sources"});
   CHECK(unsure.verdict() == "usable");
 }
 
@@ -245,12 +244,11 @@ TEST_CASE("a missing symbol version or loader stops a program") {
   CHECK(inspect_for_hopper({app}).verdict() == "usable");
   versioned("X_1");
   CHECK_CONTAINS(run({app}).err, "version `X_2' not found");
-  CHECK_CONTAINS(inspect_for_hopper({app}).finding("binary.symbol-missing"), "needs version X_2");
+  CHECK_CONTAINS(inspect_for_hopper({app}).about("binary.symbol-missing"), "needs version X_2");
 
   const std::string musl =
       shop.program("musl", with_kernels({"-Wl,--dynamic-linker,/lib/ld-absent.so.1"}));
-  CHECK_CONTAINS(inspect_for_hopper({musl}).finding("binary.library-missing"),
-                 "/lib/ld-absent.so.1");
+  CHECK_CONTAINS(inspect_for_hopper({musl}).about("binary.library-missing"), "/lib/ld-absent.so.1");
 }
 
 TEST_CASE("the inspected file is neither run nor loaded") {
@@ -258,7 +256,7 @@ TEST_CASE("the inspected file is neither run nor loaded") {
   const Recipe tattle = with_kernels(
       {}, "__attribute__((constructor)) void f(void) { creat(\"" + shop / "ran" + "\", 0600); }");
   const std::string app = shop.program("app", tattle);
-  CHECK(inspect({app, shop.library("libx.so", tattle)}).report["binaries"].size() == 2);
+  CHECK(inspect({app, shop.library("libx.so", tattle)}).json["binaries"].size() == 2);
   CHECK_FALSE(exists(shop / "ran"));
   run({app});
   CHECK(exists(shop / "ran"));

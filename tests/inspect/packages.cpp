@@ -46,8 +46,8 @@ TEST_CASE("of a library's builds for several versions of CUDA, one has to work")
 
   const Inspected one_works = package("550");
   CHECK(one_works.status == 0);
-  REQUIRE(one_works.findings() == Strings{"binary.optional-part"});
-  const std::string text = one_works.finding("binary.optional-part");
+  REQUIRE(one_works.ids() == Strings{"binary.optional-part"});
+  const std::string text = one_works.about("binary.optional-part");
   CHECK_CONTAINS(text, "libx_cuda124.so can work");
   CHECK_CONTAINS(text, "libx_cuda118.so cannot work");
   CHECK_CONTAINS(text, "libx_cuda130.so cannot work");

@@ -79,19 +79,12 @@ Strings runpath(const std::string& folders) {
   return {"-Wl,--enable-new-dtags,-rpath," + folders};
 }
 
-std::string Inspected::finding(const std::string& id) const {
-  const Json& found = report["findings"].find("id", id);
-  std::string text = found["summary"].text() + "\n";
-  for (const std::string& line : texts(found["evidence"])) text += line + "\n";
-  return text + found["fix"].text();
-}
-
 Inspected inspect(const Strings& arguments, const Env& env) {
   const Output output = run(Strings{cli_path(), "inspect", "--json"} + arguments,
                             Env{"LD_LIBRARY_PATH", "LD_PRELOAD"} + env);
   if (output.status == 2 || output.status > 3)
     throw std::runtime_error("inspect failed: " + output.err);
-  return {output.status, Json::parse(output.out)};
+  return Inspected(output);
 }
 
 Strings texts(const Json& array) {

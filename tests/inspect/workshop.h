@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "tests/support/test.h"
+#include "tests/support/said.h"
 
 namespace test {
 
@@ -38,16 +38,10 @@ class Workshop : public Scratch {
 Strings rpath(const std::string& folders);
 Strings runpath(const std::string& folders);
 
-struct Inspected {
-  int status;
-  Json report;
+struct Inspected : Said {
+  using Said::Said;
 
-  std::string verdict() const { return report["verdict"].text(); }
-  std::string cause() const { return report["cause"].is_null() ? "" : report["cause"].text(); }
-  Strings findings() const { return report["findings"].each("id"); }
-  // Its summary, evidence and fix, a line each.
-  std::string finding(const std::string& id) const;
-  const Json& binary() const { return report["binaries"][0]; }
+  const Json& binary() const { return json["binaries"][0]; }
 };
 
 // Runs `cudaprobe inspect --json ARGUMENTS...`, with no LD_LIBRARY_PATH unless `env` sets one.

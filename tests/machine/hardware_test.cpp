@@ -1,7 +1,7 @@
 // Faults made on a healthy GPU, none of which outlasts its process.
 #include <unistd.h>
 
-#include "tests/machine/said.h"
+#include "tests/machine/diagnosed.h"
 #include "tests/support/driver.h"
 
 using namespace test;
@@ -15,7 +15,7 @@ bool can_replace_dev() {
 
 // The doctor in a mount namespace whose /dev is a changed copy. It is read-only, or libcuda would
 // repair it.
-Said with_nodes(const std::string& change) {
+Diagnosed with_nodes(const std::string& change) {
   const Scratch copy;
   const std::string script = R"(set -e
     mount -t tmpfs tmpfs "$0"
@@ -26,13 +26,13 @@ Said with_nodes(const std::string& change) {
     mount -o remount,ro "$0"
     mount --bind "$0" /dev
     exec "$@")";
-  return Said(
+  return Diagnosed(
       run(Strings{"unshare", "--mount", "--propagation=private", "sh", "-c", script, copy.path()} +
           without_privileges() + Strings{cli_path(), "--json"}));
 }
 
-Said limited(const std::string& limit) {
-  return Said(run({"prlimit", limit, cli_path(), "--json"}));
+Diagnosed limited(const std::string& limit) {
+  return Diagnosed(run({"prlimit", limit, cli_path(), "--json"}));
 }
 
 }  // namespace
@@ -55,15 +55,15 @@ TEST_CASE("device nodes") {
   };
   for (const auto& each : cases) {
     INFO(each.first);
-    CHECK(with_nodes(each.first).faults == each.second);
+    CHECK(with_nodes(each.first).faults() == each.second);
   }
 }
 
 TEST_CASE("limits") {
-  CHECK(limited("--as=4294967296").faults == Strings{"process.address-space-limit"});
-  CHECK(limited("--as=1099511627776").faults == kNoFaults);
-  CHECK(limited("--nofile=12").faults == Strings{"process.open-file-limit"});
-  CHECK(limited("--nofile=1024").faults == kNoFaults);
+  CHECK(limited("--as=4294967296").faults() == Strings{"process.address-space-limit"});
+  CHECK(limited("--as=1099511627776").faults() == kNoFaults);
+  CHECK(limited("--nofile=12").faults() == Strings{"process.open-file-limit"});
+  CHECK(limited("--nofile=1024").faults() == kNoFaults);
 }
 
 TEST_CASE("a GPU that another process has filled is busy") {
@@ -74,9 +74,9 @@ TEST_CASE("a GPU that another process has filled is busy") {
     uint64_t memory = 0;
     REQUIRE(cu("cuMemGetInfo_v2", &free_bytes, &total_bytes) == 0);
     REQUIRE(cu("cuMemAlloc_v2", &memory, free_bytes - (size_t{100} << 20)) == 0);
-    const Said said(run({cli_path(), "--json", "--device", "0"}));
-    CHECK(said.verdict == "busy");
-    CHECK(said.faults == Strings{"device.out-of-memory"});
+    const Diagnosed said(run({cli_path(), "--json", "--device", "0"}));
+    CHECK(said.verdict() == "busy");
+    CHECK(said.faults() == Strings{"device.out-of-memory"});
     CHECK_CONTAINS(said.about("device.out-of-memory"), "MiB are free");
   });
 }

@@ -1,5 +1,5 @@
 // Faults that are the calling process's alone. These cases run on the fakes and on real hardware.
-#include "tests/machine/said.h"
+#include "tests/machine/diagnosed.h"
 #include "tests/support/driver.h"
 #include "tests/support/report.h"
 
@@ -8,14 +8,14 @@ using namespace test;
 namespace {
 
 struct Host : AnyGpu {
-  Said own_doctor(int32_t in_process = 0) const {
+  Diagnosed own_doctor(int32_t in_process = 0) const {
     const cudaprobe_options options = {.size = sizeof options,
                                        .in_process = in_process,
                                        .devices = "0",
                                        .root = fake ? fake->root().c_str() : nullptr};
-    return Said(Report([&](auto... outputs) {
-                  return cudaprobe_probe_doctor(&options, nullptr, outputs...);
-                }).render(CUDAPROBE_FORMAT_JSON));
+    return Diagnosed(Report([&](auto... outputs) {
+                       return cudaprobe_probe_doctor(&options, nullptr, outputs...);
+                     }).render(CUDAPROBE_FORMAT_JSON));
   }
 };
 
@@ -25,11 +25,11 @@ TEST_CASE_FIXTURE(Host, "a child forked after cuInit cannot compute, though a wo
   in_child([&] {
     REQUIRE(cu("cuInit", 0) == 0);
     in_child([&] {
-      const Said said = own_doctor();
-      CHECK(said.faults == Strings{"process.forked-after-init"});
-      CHECK(said.verdict == "unusable");
+      const Diagnosed said = own_doctor();
+      CHECK(said.faults() == Strings{"process.forked-after-init"});
+      CHECK(said.verdict() == "unusable");
       CHECK(said.json["devices"][0]["verdict"].text() == "unusable");
-      CHECK(own_doctor(1).faults == said.faults);
+      CHECK(own_doctor(1).faults() == said.faults());
       CHECK(cu("cuInit", 0) == 3);
     });
   });
@@ -38,7 +38,7 @@ TEST_CASE_FIXTURE(Host, "a child forked after cuInit cannot compute, though a wo
 TEST_CASE_FIXTURE(Host, "a child that starts CUDA itself is sound") {
   in_child([&] {
     enter_primary_context();
-    CHECK(own_doctor().faults == kNoFaults);
+    CHECK(own_doctor().faults() == kNoFaults);
   });
 }
 
@@ -47,7 +47,7 @@ TEST_CASE_FIXTURE(Host, "so is the child of a parent that only loaded libcuda, a
     int version = 0;
     REQUIRE(cu("cuDriverGetVersion", &version) == 0);
     in_child([&] {
-      CHECK(own_doctor().faults == kNoFaults);
+      CHECK(own_doctor().faults() == kNoFaults);
       in_child([] { CHECK(cu("cuInit", 0) == 0); });
     });
   });
@@ -57,12 +57,12 @@ TEST_CASE_FIXTURE(Host, "so is the child of a parent that only loaded libcuda, a
 TEST_CASE_FIXTURE(Host, "AddressSanitizer is a fault only while it protects its shadow gap") {
   const Strings command = Strings{SANITIZED_HOST} + (fake ? Strings{fake->root()} : Strings{});
   const Output closed = run(command, {"ASAN_OPTIONS=detect_leaks=0"});
-  CHECK(Said(closed).faults == Strings{"process.address-sanitizer"});
-  CHECK(Said(closed).json["findings"][0]["trial"].text() == "not-tried");
+  CHECK(Diagnosed(closed).faults() == Strings{"process.address-sanitizer"});
+  CHECK(Diagnosed(closed).json["findings"][0]["trial"].text() == "not-tried");
   if (!fake) CHECK_CONTAINS(closed.err, "cuInit 2\n");
 
   const Output open = run(command, {"ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0"});
-  CHECK(Said(open).faults == kNoFaults);
+  CHECK(Diagnosed(open).faults() == kNoFaults);
   CHECK_CONTAINS(open.err, "cuInit 0\n");
 }
 
@@ -74,9 +74,10 @@ TEST_CASE_FIXTURE(Host, "a preloaded sanitizer reaches the worker, which can the
   }
   if (runtime.empty()) return;  // this compiler links it statically
   const Env env = {"LD_PRELOAD=" + runtime, "ASAN_OPTIONS=detect_leaks=0", "FAKE_FAULT=cuInit=2"};
-  const Said said = fake ? doctor(*fake, {}, env) : Said(run({cli_path(), "--json"}, env));
-  CHECK(said.faults.at(0) == "process.address-sanitizer");
-  CHECK_CONTAINS(said.about(said.faults.at(0)), "detect_leaks=0:protect_shadow_gap=0");
+  const Diagnosed said =
+      fake ? doctor(*fake, {}, env) : Diagnosed(run({cli_path(), "--json"}, env));
+  CHECK(said.faults().at(0) == "process.address-sanitizer");
+  CHECK_CONTAINS(said.about(said.faults().at(0)), "detect_leaks=0:protect_shadow_gap=0");
   CHECK(said.json["findings"][0]["trial"].text() == (fake ? "failed" : "passed"));
 }
 #endif

@@ -22,7 +22,7 @@ endif
 host_cases = static_library(
   'host-cases',
   'host_test.cpp',
-  'said.cpp',
+  'diagnosed.cpp',
   cpp_args: host_args,
   kwargs: support_options,
 )

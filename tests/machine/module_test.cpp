@@ -1,5 +1,5 @@
 // The PCI bus and the kernel module.
-#include "tests/machine/said.h"
+#include "tests/machine/diagnosed.h"
 
 using namespace test;
 
@@ -33,8 +33,8 @@ TEST_CASE("healthy machines get no warning") {
     machine.write(kSecureBoot, std::string("\6\0\0\0\1", 5));
     machine.write("/sys/power/suspend_stats/success", "3\n");
     machine.write("/sys/module/nvidia_uvm/parameters/uvm_disable_hmm", "N\n");
-    CHECK(doctor(machine).faults == kNoFaults);
-    CHECK(doctor(machine, {"--depth", "passive"}).faults == kNoFaults);
+    CHECK(doctor(machine).faults() == kNoFaults);
+    CHECK(doctor(machine, {"--depth", "passive"}).faults() == kNoFaults);
   }
 }
 
@@ -51,25 +51,25 @@ TEST_CASE("a machine with no NVIDIA GPU is told just that") {
   for (const Env& env : {Env{}, {with_no_driver()}, {"CUDA_VISIBLE_DEVICES="}}) {
     CHECK(doctor(machine, {}, env).json["findings"].each("id") == Strings{"machine.no-gpu"});
   }
-  CHECK(doctor(machine, {"--depth", "passive"}).faults == Strings{"machine.no-gpu"});
+  CHECK(doctor(machine, {"--depth", "passive"}).faults() == Strings{"machine.no-gpu"});
 }
 
 TEST_CASE("a hidden PCI bus does not make a loaded driver a machine with no GPU") {
   const Machine machine("h100");
   machine.remove("/sys");
-  CHECK(doctor(machine).faults == kNoFaults);
-  CHECK(doctor(machine, {}, {"FAKE_FAULT=cuInit=999"}).faults == kUnsettled);
+  CHECK(doctor(machine).faults() == kNoFaults);
+  CHECK(doctor(machine, {}, {"FAKE_FAULT=cuInit=999"}).faults() == kUnsettled);
 }
 
 TEST_CASE("a module that holds the card is loaded, even if its files are masked") {
   const Machine machine("h100");
   machine.remove("/proc/driver");
   machine.remove("/sys/module");
-  CHECK(doctor(machine, {}, {"FAKE_FAULT=cuInit=999"}).faults == kUnsettled);
+  CHECK(doctor(machine, {}, {"FAKE_FAULT=cuInit=999"}).faults() == kUnsettled);
 }
 
 TEST_CASE("the report's facts describe the machine") {
-  const Said said = doctor(Machine("h100"));
+  const Diagnosed said = doctor(Machine("h100"));
   const Json& facts = said.json["facts"]["machine"];
   CHECK(facts["kernel_module"].text() == "open");
   CHECK(facts["container"].is_null());
@@ -77,15 +77,15 @@ TEST_CASE("the report's facts describe the machine") {
 }
 
 TEST_CASE_FIXTURE(Unloaded, "no driver installed") {
-  CHECK(doctor(machine, {}, {with_no_driver()}).faults == Strings{"module.not-installed"});
-  CHECK(doctor(machine, {"--depth", "passive"}).faults == Strings{"module.not-installed"});
+  CHECK(doctor(machine, {}, {with_no_driver()}).faults() == Strings{"module.not-installed"});
+  CHECK(doctor(machine, {"--depth", "passive"}).faults() == Strings{"module.not-installed"});
 }
 
 TEST_CASE_FIXTURE(Unloaded, "a module for an older kernel only") {
   machine.write("/lib/modules/6.8.0-40-generic/modules.dep", "updates/dkms/nvidia.ko:\n");
   machine.write(kSecureBoot, std::string("\6\0\0\0\1", 5));
-  const Said said = doctor(machine);
-  CHECK(said.faults == Strings{"module.not-built"});
+  const Diagnosed said = doctor(machine);
+  CHECK(said.faults() == Strings{"module.not-built"});
   CHECK_CONTAINS(said.about("module.not-built"), "6.8.0-40-generic");
   CHECK_CONTAINS(said.about("module.not-built"), "headers are not installed");
 }
@@ -104,7 +104,7 @@ TEST_CASE_FIXTURE(Unloaded, "a module that is built but not loaded, under any of
   machine.write("/proc/cmdline", "ro module_blacklist=nvidiafb,nouveau\n");
   for (const char* file : {"extra/nvidia.ko.xz", "updates/dkms/nvidia-current.ko"}) {
     install(file);
-    CHECK(doctor(machine).faults == Strings{"module.not-loaded"});
+    CHECK(doctor(machine).faults() == Strings{"module.not-loaded"});
   }
 }
 
@@ -119,8 +119,8 @@ TEST_CASE_FIXTURE(Unloaded, "enforced signatures are a likely cause") {
   SUBCASE("sig_enforce") {
     machine.write("/sys/module/module/parameters/sig_enforce", "Y\n");
   }
-  const Said said = doctor(machine);
-  CHECK(said.faults == Strings{"module.signature-rejected"});
+  const Diagnosed said = doctor(machine);
+  CHECK(said.faults() == Strings{"module.signature-rejected"});
   CHECK_CONTAINS(said.about("module.signature-rejected"), "likely");
 }
 
@@ -132,15 +132,15 @@ TEST_CASE_FIXTURE(Unloaded, "a setting forbids the module") {
   SUBCASE("boot") {
     machine.write("/proc/cmdline", "ro module_blacklist=i915,nvidia quiet\n");
   }
-  CHECK(doctor(machine).faults == Strings{"module.blocked"});
+  CHECK(doctor(machine).faults() == Strings{"module.blocked"});
 }
 
 TEST_CASE_FIXTURE(Unloaded, "another driver holds the card") {
   install();
   for (const std::string driver : {"nouveau", "nova-core", "vfio-pci"}) {
     machine.link("../../drivers/" + driver, kGpu + "/driver");
-    const Said said = doctor(machine);
-    CHECK(said.faults == Strings{"module.other-driver"});
+    const Diagnosed said = doctor(machine);
+    CHECK(said.faults() == Strings{"module.other-driver"});
     CHECK_CONTAINS(said.json["headline"].text(), driver);
     CHECK(contains(said.about("module.other-driver"), "virtual machine") == (driver == "vfio-pci"));
   }
@@ -152,10 +152,10 @@ TEST_CASE("one card of several that is set aside is no fault") {
   machine.write(other + "/vendor", "0x10de\n");
   machine.write(other + "/class", "0x030000\n");
   machine.link("../../drivers/vfio-pci", other + "/driver");
-  const Said said = doctor(machine);
-  CHECK(said.faults == kNoFaults);
+  const Diagnosed said = doctor(machine);
+  CHECK(said.faults() == kNoFaults);
   CHECK_CONTAINS(said.about("module.other-driver"), "0000:00:01.0");
-  CHECK(doctor(machine, {}, {"FAKE_FAULT=cuInit=999;nvmlInit_v2=999"}).faults == kUnsettled);
+  CHECK(doctor(machine, {}, {"FAKE_FAULT=cuInit=999;nvmlInit_v2=999"}).faults() == kUnsettled);
 }
 
 TEST_CASE_FIXTURE(Unloaded, "NixOS keeps its modules elsewhere, and is fixed by configuration") {
@@ -164,7 +164,7 @@ TEST_CASE_FIXTURE(Unloaded, "NixOS keeps its modules elsewhere, and is fixed by 
   machine.write(modules, kLookAlikes);
   CHECK_CONTAINS(doctor(machine).about("module.not-installed"), "services.xserver.videoDrivers");
   machine.write(modules, "misc/nvidia.ko:\n");
-  CHECK(doctor(machine).faults == Strings{"module.not-loaded"});
+  CHECK(doctor(machine).faults() == Strings{"module.not-loaded"});
 }
 
 TEST_CASE("the module's flavour must suit the card") {
@@ -180,8 +180,8 @@ TEST_CASE("the module's flavour must suit the card") {
                            {"open", "1e04", ""}}) {
     INFO(each.flavour, " on ", each.id);
     const Machine machine("h100", {"module_kind = " + each.flavour, "pci_id = " + each.id});
-    const Said said = doctor(machine, {}, kFindsNothing);
-    CHECK((said.faults == Strings{"module.wrong-kind"}) == !each.needed.empty());
+    const Diagnosed said = doctor(machine, {}, kFindsNothing);
+    CHECK((said.faults() == Strings{"module.wrong-kind"}) == !each.needed.empty());
     if (!each.needed.empty())
       CHECK_CONTAINS(said.json["headline"].text(), "needs the " + each.needed);
   }
@@ -201,32 +201,32 @@ TEST_CASE("the module is loaded, but does not run the card") {
   }
   SUBCASE("never started") {
     machine.write(kInformation, replaced(information, "GPU-5a1c0e2b", "GPU-????????"));
-    CHECK(doctor(machine).faults == kNoFaults);
+    CHECK(doctor(machine).faults() == kNoFaults);
     expected = "module.gpu-start-failed";
   }
-  CHECK(doctor(machine, {}, kFindsNothing).faults == Strings{expected});
+  CHECK(doctor(machine, {}, kFindsNothing).faults() == Strings{expected});
 }
 
 TEST_CASE("error 999 is blamed on a suspend only if there was one") {
   const Machine machine("h100", {"fault = cuInit=999"});
   machine.write("/sys/power/suspend_stats/success", "0\n");
-  const Said unsettled = doctor(machine);
-  CHECK(unsettled.faults == kUnsettled);
+  const Diagnosed unsettled = doctor(machine);
+  CHECK(unsettled.faults() == kUnsettled);
   CHECK_CONTAINS(unsettled.about(kUnsettled[0]), "device nodes are there");
 
   machine.write("/sys/power/suspend_stats/success", "2\n");
-  CHECK(doctor(machine).faults == Strings{"module.uvm-after-suspend"});
+  CHECK(doctor(machine).faults() == Strings{"module.uvm-after-suspend"});
   machine.remove("/dev/nvidia-uvm");
-  CHECK(doctor(machine).faults == Strings{"devnode.uvm-missing"});
+  CHECK(doctor(machine).faults() == Strings{"devnode.uvm-missing"});
 }
 
 TEST_CASE("error 3 is blamed on HMM only if that and KASLR are on") {
   const Machine machine("h100", {"fault = cuInit=3"});
   const std::string parameter = "/sys/module/nvidia_uvm/parameters/uvm_disable_hmm";
   machine.write(parameter, "Y\n");
-  CHECK(doctor(machine).faults == kUnsettled);
+  CHECK(doctor(machine).faults() == kUnsettled);
   machine.write(parameter, "N\n");
-  CHECK(doctor(machine).faults == Strings{"module.uvm-hmm"});
+  CHECK(doctor(machine).faults() == Strings{"module.uvm-hmm"});
   machine.write("/proc/cmdline", "ro nokaslr\n");
-  CHECK(doctor(machine).faults == kUnsettled);
+  CHECK(doctor(machine).faults() == kUnsettled);
 }

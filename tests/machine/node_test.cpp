@@ -6,7 +6,7 @@
 
 #include "lib/diagnosis/machine_rules.h"
 #include "lib/diagnosis/rules.h"
-#include "tests/machine/said.h"
+#include "tests/machine/diagnosed.h"
 
 using namespace test;
 
@@ -52,8 +52,8 @@ TEST_CASE("a missing node is named") {
   for (const std::string node : {"/dev/nvidia0", "/dev/nvidiactl"}) {
     const Machine machine("h100");
     machine.remove(node);
-    const Said said = doctor(machine, {}, kNoDevice);
-    CHECK(said.faults == Strings{"devnode.missing"});
+    const Diagnosed said = doctor(machine, {}, kNoDevice);
+    CHECK(said.faults() == Strings{"devnode.missing"});
     CHECK_CONTAINS(said.json["headline"].text(), node);
   }
 }
@@ -62,23 +62,23 @@ TEST_CASE("the UVM node is judged after cuInit, which may create it") {
   const Machine machine("h100");
   let_users_create_nodes(machine);
   machine.remove("/dev/nvidia-uvm");
-  CHECK(doctor(machine).faults == kNoFaults);
-  CHECK(doctor(machine, {}, kUnknownError).faults == Strings{"devnode.uvm-missing"});
+  CHECK(doctor(machine).faults() == kNoFaults);
+  CHECK(doctor(machine, {}, kUnknownError).faults() == Strings{"devnode.uvm-missing"});
   if (!contains(read_file("/proc/self/status"), "NoNewPrivs:\t1") || geteuid() == 0) {
-    CHECK(doctor(machine, {"--depth", "passive"}).faults == kNoFaults);
-    CHECK(doctor(machine, {}, {"CUDA_DEVICE_ORDER=x"}).faults ==
+    CHECK(doctor(machine, {"--depth", "passive"}).faults() == kNoFaults);
+    CHECK(doctor(machine, {}, {"CUDA_DEVICE_ORDER=x"}).faults() ==
           Strings{"env.device-order-invalid"});
   }
   machine.write("/proc/devices", "Character devices:\n195 nvidia\n195 nvidiactl\n");
-  CHECK(doctor(machine, {}, kUnknownError).faults == Strings{"module.uvm-not-loaded"});
+  CHECK(doctor(machine, {}, kUnknownError).faults() == Strings{"module.uvm-not-loaded"});
 }
 
 TEST_CASE("in a container nothing creates it, so it is a fault beside another") {
   const Machine machine("h100");
   machine.write("/run/.containerenv", "");
   machine.remove("/dev/nvidia-uvm");
-  CHECK(doctor(machine, {"--depth", "passive"}).faults == Strings{"devnode.uvm-missing"});
-  CHECK(doctor(machine, {}, {"CUDA_DEVICE_ORDER=x"}).faults ==
+  CHECK(doctor(machine, {"--depth", "passive"}).faults() == Strings{"devnode.uvm-missing"});
+  CHECK(doctor(machine, {}, {"CUDA_DEVICE_ORDER=x"}).faults() ==
         Strings{"env.device-order-invalid", "devnode.uvm-missing"});
 }
 
@@ -86,19 +86,19 @@ TEST_CASE("a node must have the driver's numbers") {
   const Machine machine("h100");
   SUBCASE("nvidia-uvm's are in /proc/devices") {
     machine.link("/dev/null", "/dev/nvidia-uvm");
-    const Said said = doctor(machine, {}, kUnknownError);
-    CHECK(said.faults == Strings{"devnode.wrong-device"});
+    const Diagnosed said = doctor(machine, {}, kUnknownError);
+    CHECK(said.faults() == Strings{"devnode.wrong-device"});
     CHECK_CONTAINS(said.about("devnode.wrong-device"),
                    "is device 1:3, and the kernel gave nvidia-uvm 239:0");
     machine.remove("/proc/devices");
-    CHECK(doctor(machine, {}, kUnknownError).faults == kUnsettled);
+    CHECK(doctor(machine, {}, kUnknownError).faults() == kUnsettled);
   }
   SUBCASE("the others' are fixed") {
     machine.link("/dev/null", "/dev/nvidia0");
     machine.remove("/dev/nvidiactl");
     machine.write("/dev/nvidiactl/a-folder", "");
-    const Said said = doctor(machine, {}, kNoDevice);
-    CHECK(said.faults == Strings{"devnode.wrong-device"});
+    const Diagnosed said = doctor(machine, {}, kNoDevice);
+    CHECK(said.faults() == Strings{"devnode.wrong-device"});
     CHECK_CONTAINS(said.about("devnode.wrong-device"), "/dev/nvidia0 is device 1:3");
     CHECK_CONTAINS(said.about("devnode.wrong-device"), "/dev/nvidiactl is not a character device");
   }
@@ -111,8 +111,8 @@ TEST_CASE("nodes that are closed to this user are one finding") {
     if (geteuid() == 0) REQUIRE(chown((machine.root() + node).c_str(), 0, 1005) == 0);
   }
   const std::string group = std::to_string(geteuid() == 0 ? 1005 : getegid());
-  const Said said = unprivileged_doctor(machine, kNoDevice);
-  CHECK(said.faults == Strings{"devnode.permission"});
+  const Diagnosed said = unprivileged_doctor(machine, kNoDevice);
+  CHECK(said.faults() == Strings{"devnode.permission"});
   CHECK_CONTAINS(said.about("devnode.permission"), "/dev/nvidia0 has mode 0060");
   CHECK_CONTAINS(said.about("devnode.permission"), "to group " + group);
   machine.write("/.dockerenv", "");
@@ -123,14 +123,14 @@ TEST_CASE("nodes that are closed to this user are one finding") {
 TEST_CASE("a closed UVM node") {
   const Machine machine("h100");
   set_mode(machine, "/dev/nvidia-uvm", 0);
-  CHECK(unprivileged_doctor(machine, kUnknownError).faults == Strings{"devnode.permission"});
+  CHECK(unprivileged_doctor(machine, kUnknownError).faults() == Strings{"devnode.permission"});
 }
 
 TEST_CASE("GPUs that are withheld are no fault while one is left") {
   const Machine machine("eight-gpus");
   machine.remove("/dev/nvidia0");
   set_mode(machine, "/dev/nvidia1", 0);
-  CHECK(unprivileged_doctor(machine, kUnknownError).faults == kUnsettled);
+  CHECK(unprivileged_doctor(machine, kUnknownError).faults() == kUnsettled);
 }
 
 TEST_CASE("EPERM is the cgroup, not the mode") {
@@ -138,8 +138,8 @@ TEST_CASE("EPERM is the cgroup, not the mode") {
   machine.write("/.dockerenv", "");
   in_child([&] {
     deny_devices();
-    const Said said = doctor(machine, {}, kNoDevice);
-    CHECK(said.faults == Strings{"devnode.cgroup-denied"});
+    const Diagnosed said = doctor(machine, {}, kNoDevice);
+    CHECK(said.faults() == Strings{"devnode.cgroup-denied"});
     CHECK_CONTAINS(said.about("devnode.cgroup-denied"), "create-dev-char-symlinks");
   });
 }
@@ -191,8 +191,8 @@ TEST_CASE("a container that was started without GPUs") {
     env = {"KUBERNETES_SERVICE_HOST=unused"};
     advice = "nvidia.com/gpu";
   }
-  const Said said = doctor(machine, {}, env);
-  CHECK(said.faults == Strings{"container.no-gpu-access"});
+  const Diagnosed said = doctor(machine, {}, env);
+  CHECK(said.faults() == Strings{"container.no-gpu-access"});
   CHECK_CONTAINS(said.about("container.no-gpu-access"), advice);
 }
 
@@ -200,8 +200,8 @@ TEST_CASE("a container on a host with no module blames the host") {
   const Machine machine("h100", {"module_kind = none"});
   machine.write("/.dockerenv", "");
   machine.write("/lib/modules/5.15.0/modules.dep", "nvidia.ko:\n");
-  const Said said = doctor(machine, {}, {with_no_driver()});
-  CHECK(said.faults == Strings{"module.not-loaded"});
+  const Diagnosed said = doctor(machine, {}, {with_no_driver()});
+  CHECK(said.faults() == Strings{"module.not-loaded"});
   CHECK_CONTAINS(said.about("module.not-loaded"), "on the host");
 }
 
@@ -214,7 +214,7 @@ TEST_CASE("a container with NVML and no libcuda") {
   const auto with = [&](const std::string& capabilities) {
     return doctor(machine, {},
                   {"LD_LIBRARY_PATH=" + folder, "NVIDIA_DRIVER_CAPABILITIES" + capabilities})
-        .faults;
+        .faults();
   };
   CHECK(with("") == Strings{"container.no-compute-libraries"});
   CHECK(with("=graphics,utility") == Strings{"container.no-compute-libraries"});
@@ -226,20 +226,20 @@ TEST_CASE("a container with NVML and no libcuda") {
 TEST_CASE_FIXTURE(Elsewhere, "WSL2 needs /dev/dxg and a driver in Windows, and nothing else") {
   machine.write("/proc/sys/kernel/osrelease", "5.15.153.1-microsoft-standard-WSL2\n");
   machine.write("/run/systemd/container", "wsl\n");
-  CHECK(doctor(machine, {}, {with_no_driver()}).faults == Strings{"machine.wsl-no-gpu-device"});
+  CHECK(doctor(machine, {}, {with_no_driver()}).faults() == Strings{"machine.wsl-no-gpu-device"});
   machine.write("/dev/dxg", "");
-  CHECK(doctor(machine, {}, {with_no_driver()}).faults == Strings{"machine.wsl-no-driver"});
+  CHECK(doctor(machine, {}, {with_no_driver()}).faults() == Strings{"machine.wsl-no-driver"});
 
   const std::string folder = machine.root() + "/usr/lib/wsl/lib";
   copy_file(build_path("tests/fakes/current/libcuda.so.1"), folder + "/libcuda.so.1");
   const Env path = {"LD_LIBRARY_PATH=" + folder};
-  CHECK(doctor(machine, {}, path).faults == kNoFaults);
-  CHECK(doctor(machine, {"--depth", "passive"}, path).faults == kNoFaults);
-  CHECK(doctor(machine, {}, path + kUnknownError).faults == kUnsettled);
+  CHECK(doctor(machine, {}, path).faults() == kNoFaults);
+  CHECK(doctor(machine, {"--depth", "passive"}, path).faults() == kNoFaults);
+  CHECK(doctor(machine, {}, path + kUnknownError).faults() == kUnsettled);
 
   machine.remove("/dev/dxg");
   machine.write("/.dockerenv", "");
-  CHECK(doctor(machine, {}, {with_no_driver()}).faults == Strings{"container.no-gpu-access"});
+  CHECK(doctor(machine, {}, {with_no_driver()}).faults() == Strings{"container.no-gpu-access"});
 }
 
 TEST_CASE_FIXTURE(Elsewhere, "a Jetson needs its own nodes") {
@@ -251,11 +251,11 @@ TEST_CASE_FIXTURE(Elsewhere, "a Jetson needs its own nodes") {
   machine.write("/dev/nvhost-dbg-gpu", "");
   set_mode(machine, "/dev/nvhost-dbg-gpu", 0);
   set_mode(machine, "/dev/nvmap", 0440);
-  CHECK(unprivileged_doctor(machine, {}).faults == kNoFaults);
-  CHECK(unprivileged_doctor(machine, kUnknownError).faults == kUnsettled);
+  CHECK(unprivileged_doctor(machine, {}).faults() == kNoFaults);
+  CHECK(unprivileged_doctor(machine, kUnknownError).faults() == kUnsettled);
   set_mode(machine, "/dev/nvmap", 0040);
-  const Said said = unprivileged_doctor(machine, kUnknownError);
-  CHECK(said.faults == Strings{"devnode.permission"});
+  const Diagnosed said = unprivileged_doctor(machine, kUnknownError);
+  CHECK(said.faults() == Strings{"devnode.permission"});
   CHECK_CONTAINS(said.json["headline"].text(), "/dev/nvmap");
-  CHECK(unprivileged_doctor(machine, {"FAKE_FAULT=cuInit=801"}).faults == said.faults);
+  CHECK(unprivileged_doctor(machine, {"FAKE_FAULT=cuInit=801"}).faults() == said.faults());
 }

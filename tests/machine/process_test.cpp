@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include "tests/machine/said.h"
+#include "tests/machine/diagnosed.h"
 #include "tests/support/build_config.h"
 #include "tests/support/driver.h"
 #include "tests/support/report.h"
@@ -15,16 +15,16 @@ using namespace test;
 
 namespace {
 
-Said limited(const Machine& machine, const std::string& limit, const std::string& fault = "") {
-  return Said(run({"prlimit", limit, cli_path(), "--json", "--root", machine.root()},
-                  {"FAKE_FAULT=" + fault}));
+Diagnosed limited(const Machine& machine, const std::string& limit, const std::string& fault = "") {
+  return Diagnosed(run({"prlimit", limit, cli_path(), "--json", "--root", machine.root()},
+                       {"FAKE_FAULT=" + fault}));
 }
 
-Said own_doctor(const Machine& machine, int32_t in_process = 0) {
+Diagnosed own_doctor(const Machine& machine, int32_t in_process = 0) {
   const cudaprobe_options options = on(machine, {.size = sizeof options, .in_process = in_process});
-  return Said(Report([&](auto... outputs) {
-                return cudaprobe_probe_doctor(&options, nullptr, outputs...);
-              }).render(CUDAPROBE_FORMAT_JSON));
+  return Diagnosed(Report([&](auto... outputs) {
+                     return cudaprobe_probe_doctor(&options, nullptr, outputs...);
+                   }).render(CUDAPROBE_FORMAT_JSON));
 }
 
 }  // namespace
@@ -33,16 +33,16 @@ Said own_doctor(const Machine& machine, int32_t in_process = 0) {
 TEST_CASE("a limit on address space" * doctest::skip(SANITIZED)) {
   const std::string limit = "--as=4294967296";
   const Machine machine("h100");
-  CHECK(limited(machine, limit).faults == kNoFaults);
-  CHECK(limited(machine, limit, "cuInit=999").faults == kUnsettled);
-  CHECK(doctor(machine, {}, {"FAKE_FAULT=cuInit=2"}).faults == kUnsettled);
+  CHECK(limited(machine, limit).faults() == kNoFaults);
+  CHECK(limited(machine, limit, "cuInit=999").faults() == kUnsettled);
+  CHECK(doctor(machine, {}, {"FAKE_FAULT=cuInit=2"}).faults() == kUnsettled);
   for (const char* fault : {"cuInit=2", "cuDevicePrimaryCtxRetain=2"}) {
-    const Said said = limited(machine, limit, fault);
-    CHECK(said.faults == Strings{"process.address-space-limit"});
+    const Diagnosed said = limited(machine, limit, fault);
+    CHECK(said.faults() == Strings{"process.address-space-limit"});
     CHECK_CONTAINS(said.about("process.address-space-limit"), "4096 MiB");
   }
   const Machine full("h100", {"free_memory_bytes = 1000"});
-  CHECK(limited(full, limit).faults == Strings{"device.out-of-memory"});
+  CHECK(limited(full, limit).faults() == Strings{"device.out-of-memory"});
 }
 
 // Likewise.
@@ -52,18 +52,19 @@ TEST_CASE("a host that has used up its address space is warned, though its worke
   in_child([&] {
     const rlimit limit = {size_t{16} << 30, size_t{16} << 30};
     REQUIRE(setrlimit(RLIMIT_AS, &limit) == 0);
-    CHECK(own_doctor(machine).faults == kNoFaults);
+    CHECK(own_doctor(machine).faults() == kNoFaults);
     REQUIRE(mmap(nullptr, size_t{14} << 30, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) !=
             MAP_FAILED);
-    CHECK(own_doctor(machine).faults == Strings{"process.address-space-limit"});
+    CHECK(own_doctor(machine).faults() == Strings{"process.address-space-limit"});
   });
 }
 
 TEST_CASE("a limit on open files") {
   const Machine machine("h100");
-  CHECK(limited(machine, "--nofile=12", "cuInit=100").faults == Strings{"process.open-file-limit"});
-  CHECK(limited(machine, "--nofile=40").faults == kNoFaults);
-  CHECK(limited(machine, "--nofile=1024", "cuInit=999").faults == kUnsettled);
+  CHECK(limited(machine, "--nofile=12", "cuInit=100").faults() ==
+        Strings{"process.open-file-limit"});
+  CHECK(limited(machine, "--nofile=40").faults() == kNoFaults);
+  CHECK(limited(machine, "--nofile=1024", "cuInit=999").faults() == kUnsettled);
 }
 
 TEST_CASE("a sandbox is blamed only for what it is seen to forbid") {
@@ -71,11 +72,11 @@ TEST_CASE("a sandbox is blamed only for what it is seen to forbid") {
   const Env refused = {"FAKE_FAULT=cuInit=304", "CUDAPROBE_WORKER=" + worker_path()};
   in_child([&] {
     filter_call(SYS_reboot, SECCOMP_RET_ERRNO | EPERM);  // as any container has
-    CHECK(doctor(machine, {}, refused).faults == kUnsettled);
+    CHECK(doctor(machine, {}, refused).faults() == kUnsettled);
     filter_call(SYS_memfd_create, SECCOMP_RET_ERRNO | EPERM);
-    CHECK(doctor(machine, {}, {refused[1]}).faults == kNoFaults);
-    const Said said = doctor(machine, {}, refused);
-    CHECK(said.faults == Strings{"process.sandbox"});
+    CHECK(doctor(machine, {}, {refused[1]}).faults() == kNoFaults);
+    const Diagnosed said = doctor(machine, {}, refused);
+    CHECK(said.faults() == Strings{"process.sandbox"});
     CHECK_CONTAINS(said.about("process.sandbox"), "memfd_create");
   });
 }
@@ -84,7 +85,7 @@ TEST_CASE("a worker that seccomp kills is not a crash of the driver") {
   const Machine machine("h100", {"attribute.20 = 3"});  // for which the fake driver calls flock
   in_child([&] {
     filter_call(SYS_flock, SECCOMP_RET_KILL_PROCESS);
-    CHECK(doctor(machine).faults == Strings{"process.sandbox"});
+    CHECK(doctor(machine).faults() == Strings{"process.sandbox"});
   });
 }
 
@@ -92,11 +93,11 @@ TEST_CASE("a host that holds an exclusive-mode GPU is not told that it is busy")
   const Machine machine("h100", {"attribute.20 = 3"});
   in_child([&] {
     enter_primary_context();
-    const Said said = own_doctor(machine);
-    CHECK(said.faults == Strings{"process.holds-exclusive-gpu"});
-    CHECK(said.verdict == "unknown");
-    CHECK(own_doctor(machine, 1).verdict == "usable");
-    CHECK(doctor(machine).faults == Strings{"device.held-exclusively"});
+    const Diagnosed said = own_doctor(machine);
+    CHECK(said.faults() == Strings{"process.holds-exclusive-gpu"});
+    CHECK(said.verdict() == "unknown");
+    CHECK(own_doctor(machine, 1).verdict() == "usable");
+    CHECK(doctor(machine).faults() == Strings{"device.held-exclusively"});
   });
 }
 
@@ -104,6 +105,6 @@ TEST_CASE("a host that has only started CUDA does not hold the GPU") {
   const Machine machine("h100", {"attribute.20 = 3", "held_elsewhere = 1"});
   in_child([&] {
     REQUIRE(cu("cuInit", 0) == 0);
-    CHECK(own_doctor(machine).faults == Strings{"device.held-exclusively"});
+    CHECK(own_doctor(machine).faults() == Strings{"device.held-exclusively"});
   });
 }

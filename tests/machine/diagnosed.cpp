@@ -1,4 +1,4 @@
-#include "tests/machine/said.h"
+#include "tests/machine/diagnosed.h"
 
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -9,26 +9,8 @@
 
 namespace test {
 
-Said::Said(const std::string& report) {
-  INFO(report);
-  REQUIRE(report.starts_with("{"));
-  json = Json::parse(report);
-  verdict = json["verdict"].text();
-  for (const Json& finding : json["findings"]) {
-    if (finding["severity"].text() != "info") faults.push_back(finding["id"].text());
-  }
-  if (!json["cause"].is_null()) CHECK(json["cause"].text() == faults.at(0));
-}
-
-std::string Said::about(const std::string& id) const {
-  const Json& finding = json["findings"].find("id", id);
-  std::string text = finding["summary"].text() + "\n";
-  for (const Json& line : finding["evidence"]) text += line.text() + "\n";
-  return text + finding["fix"].text();
-}
-
-Said doctor(const Machine& machine, const Strings& options, const Env& env) {
-  return Said(machine.cli(Strings{"doctor", "--json"} + options, env));
+Diagnosed doctor(const Machine& machine, const Strings& options, const Env& env) {
+  return Diagnosed(machine.cli(Strings{"doctor", "--json"} + options, env));
 }
 
 Strings without_privileges() {
@@ -36,8 +18,8 @@ Strings without_privileges() {
   return {"setpriv", "--bounding-set=-all", "--inh-caps=-all"};
 }
 
-Said unprivileged_doctor(const Machine& machine, const Env& env) {
-  return Said(
+Diagnosed unprivileged_doctor(const Machine& machine, const Env& env) {
+  return Diagnosed(
       run(without_privileges() + Strings{cli_path(), "--json", "--root", machine.root()}, env));
 }
 
