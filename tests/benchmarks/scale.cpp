@@ -55,6 +55,7 @@ void compare_gpus(const std::string& command) {
 }  // namespace
 
 int main() {
+  // query reports every pair of GPUs, and 80 have 113 times as many pairs as 8.
   for (const char* command : {"list", "query", "vector-add", "doctor"}) compare_gpus(command);
 
   const Machine machine("h100");

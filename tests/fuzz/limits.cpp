@@ -34,7 +34,7 @@ TEST_CASE("the limits on a command line") {
   check_limit(256, "more than 256 options", [&](size_t count) {  // one of them is --root
     return machine.cli(Strings{"list"} + Strings(count - 1, "--json")).err;
   });
-  check_limit(1000000000, "--timeout", [&](size_t seconds) {
+  check_limit(1000000000, "at most 1e9", [&](size_t seconds) {
     return machine.cli({"list", "--timeout", std::to_string(seconds)}).err;
   });
   check_limit(86400, "limit of 24 hours", [&](size_t seconds) {
@@ -61,6 +61,16 @@ TEST_CASE("the limits on the C interface's lists") {
     cudaprobe_report* report = nullptr;
     cudaprobe_error error{};
     cudaprobe_probe_doctor(&options, &doctor, &report, &error);
+    cudaprobe_report_free(report);
+    return std::string(error.message);
+  });
+  check_limit(1024, "set it to the size of the struct", [&](size_t words) {
+    std::vector<uint32_t> longer(words);
+    longer[0] = 4 * words;
+    cudaprobe_report* report = nullptr;
+    cudaprobe_error error{};
+    cudaprobe_probe_doctor(&options, reinterpret_cast<cudaprobe_doctor_options*>(longer.data()),
+                           &report, &error);
     cudaprobe_report_free(report);
     return std::string(error.message);
   });

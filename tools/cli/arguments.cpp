@@ -153,7 +153,7 @@ std::optional<uint64_t> Arguments::milliseconds(const char* name) const {
   if (*end == '\0' && seconds > 0 && seconds <= kMaxSeconds) {
     return std::max<uint64_t>(1, static_cast<uint64_t>(seconds * 1000));
   }
-  complain({name, " needs a number of seconds above 0, not \"", text, "\""});
+  complain({name, " needs a number of seconds above 0 and at most 1e9, not \"", text, "\""});
   return std::nullopt;
 }
 
