@@ -24,9 +24,6 @@ struct cudaprobe_profile {
 
 namespace {
 
-static_assert(static_cast<int>(RecordKind::kKernel) == CUDAPROBE_ACTIVITY_KERNEL &&
-              static_cast<int>(RecordKind::kRange) == CUDAPROBE_ACTIVITY_RANGE);
-
 int64_t known_if(bool is_known, uint64_t value) {
   return is_known ? static_cast<int64_t>(value) : int64_t{CUDAPROBE_UNKNOWN};
 }

@@ -6,6 +6,8 @@
 #include "lib/base/files.h"
 #include "lib/base/strings.h"
 #include "lib/host/toolkits.h"
+#include "lib/model/cuda_releases.h"
+#include "lib/model/facts.h"
 #include "lib/nvidia/library.h"
 
 namespace cudaprobe {
@@ -16,7 +18,8 @@ constexpr int32_t kOldestMajor = 12;
 
 enum class Fit { kSameMajor, kOlder, kTooNew, kTooOld };
 
-Fit fit_of(const ToolkitLibrary& library, int32_t driver_major) {
+Fit fit_of(const ToolkitLibrary& library, int32_t driver_version) {
+  const int32_t driver_major = cuda_major(driver_version);
   if (!library.version) return Fit::kOlder;  // worth a try
   if (library.version->major < kOldestMajor) return Fit::kTooOld;
   if (library.version->major > driver_major) return Fit::kTooNew;
@@ -24,14 +27,14 @@ Fit fit_of(const ToolkitLibrary& library, int32_t driver_major) {
 }
 
 std::string_view obstacle_to(Arena& arena, const ToolkitLibrary& library, int32_t driver_version) {
-  const Fit fit = fit_of(library, driver_version / 1000);
+  const Fit fit = fit_of(library, driver_version);
   if (fit < Fit::kTooNew) return "";
   const std::string_view what =
       arena.concat({library.path, " is CUPTI ", toolkit_version_text(arena, library.version)});
   if (fit == Fit::kTooOld)
     return arena.concat({what, "; profiling needs ", kOldestMajor, " or later"});
-  return arena.concat({what, ", which is too new for a driver of CUDA ", driver_version / 1000, '.',
-                       driver_version % 1000 / 10});
+  return arena.concat(
+      {what, ", which is too new for a driver of CUDA ", cuda_version_text(arena, driver_version)});
 }
 
 bool is_for_administrators(Arena& arena, std::string_view root) {
@@ -46,8 +49,7 @@ CuptiFacts find_cupti(Arena& arena, std::string_view root, int32_t driver_versio
   const std::string_view named = variable == nullptr ? "" : variable;
   const List<ToolkitLibrary> copies = find_toolkit_libraries(arena, {root, named}, "libcupti.so");
   const auto rank = [&](const ToolkitLibrary& each) {
-    return std::pair(each.source != ToolkitSource::kAlreadyLoaded,
-                     fit_of(each, driver_version / 1000));
+    return std::pair(each.source != ToolkitSource::kAlreadyLoaded, fit_of(each, driver_version));
   };
   CuptiFacts facts{.is_for_administrators = is_for_administrators(arena, root)};
   for (const ToolkitLibrary& each : copies) {

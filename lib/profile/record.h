@@ -5,16 +5,18 @@
 #include <cstdint>
 #include <string_view>
 
+#include "cudaprobe.h"
+
 namespace cudaprobe {
 
 enum class RecordKind : int32_t {
-  // Activities, which have a start and an end. These are the public cudaprobe_activity_kind.
-  kKernel = 1,
-  kCopy = 2,
-  kMemset = 3,
-  kUnifiedMemory = 4,
-  kApiCall = 5,
-  kRange = 6,
+  // Activities, which have a start and an end.
+  kKernel = CUDAPROBE_ACTIVITY_KERNEL,
+  kCopy = CUDAPROBE_ACTIVITY_COPY,
+  kMemset = CUDAPROBE_ACTIVITY_MEMSET,
+  kUnifiedMemory = CUDAPROBE_ACTIVITY_UNIFIED_MEMORY,
+  kApiCall = CUDAPROBE_ACTIVITY_API_CALL,
+  kRange = CUDAPROBE_ACTIVITY_RANGE,
 
   // News of the recording itself.
   kBegan = 100,  // at `start_ns`, in the process `thread`; the name is its command line

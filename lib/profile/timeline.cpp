@@ -82,8 +82,9 @@ class Timeline {
     if (record.kind == RecordKind::kKernel) {
       out_.append({R"(,"grid":[)", record.grid[0], ',', record.grid[1], ',', record.grid[2],
                    R"(],"block":[)", record.block[0], ',', record.block[1], ',', record.block[2],
-                   R"(],"registers_per_thread":)", record.registers, R"(,"shared_bytes":)",
-                   int64_t{record.static_shared_bytes} + record.dynamic_shared_bytes});
+                   R"(],"registers_per_thread":)", record.registers, R"(,"static_shared_bytes":)",
+                   record.static_shared_bytes, R"(,"dynamic_shared_bytes":)",
+                   record.dynamic_shared_bytes});
     }
     out_.append({'}'});
   }
