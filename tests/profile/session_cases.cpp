@@ -147,7 +147,7 @@ TEST_CASE_FIXTURE(AnyGpu, "the doctor at full depth gets a record of a kernel") 
   const Strings doctor = {"doctor", "--depth", "full", "--json"};
   const Json report =
       Json::parse((fake ? fake->cli(doctor) : run(Strings{cli_path()} + doctor)).out);
-  CHECK(report["checks"].find("name", "profile")["outcome"].text() == "passed");
+  CHECK(report["checks"].find("name", "cupti-record")["outcome"].text() == "passed");
 }
 
 TEST_CASE_FIXTURE(AnyGpu, "it installs no signal handler, and a host may exit while it records") {
