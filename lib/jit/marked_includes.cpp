@@ -41,11 +41,11 @@ class Gatherer {
       source.options.general.push(arena_, option);
     }
     source.main.text = with_paths_spelt_out(given_.main);
-    for (size_t i = 0; i < files_.size(); ++i) {  // it grows meanwhile
-      const std::string_view text = with_paths_spelt_out(files_[i]);
-      files_[i].text = text;
+    source.headers = {};
+    while (source.headers.size() < files_.size() && arena_.status()) {  // files_ grows meanwhile
+      const SourceFile file = files_[source.headers.size()];
+      source.headers.push(arena_, {file.name, with_paths_spelt_out(file)});
     }
-    source.headers = files_;
     return met_mark_ && !is_over_limit_ ? std::optional(source) : std::nullopt;
   }
 
