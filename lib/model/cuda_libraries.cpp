@@ -61,12 +61,15 @@ std::string_view without_hashes(std::string_view name) {
 
 const CudaLibrary* cuda_library_named(std::string_view soname) {
   if (!starts_with(soname, "lib") || !contains(soname, ".so")) return nullptr;
-  const std::string_view name = without_hashes(drop(take(soname, soname.find(".so")), 3));
+  const std::string_view whole_name = drop(take(soname, soname.find(".so")), 3);
+  const std::string_view name = without_hashes(whole_name);
   // These come in several files.
   if (starts_with(name, "cudnn_")) return with_link_name("cudnn");
   if (starts_with(name, "nppi")) return with_link_name("nppc");
   if (name == "nvrtc-builtins") return with_link_name("nvrtc");
-  return with_link_name(name);
+  const CudaLibrary* library = with_link_name(name);
+  // No driver installs a hashed name, so that one is the package's to bring.
+  return library != nullptr && library->origin == kDriver && name != whole_name ? nullptr : library;
 }
 
 const CudaLibrary* cuda_library_defining(std::string_view symbol) {

@@ -240,4 +240,8 @@ TEST_CASE("NVIDIA's libraries are known under the names that auditwheel gives th
   }
   CHECK(cause_with("libcudart-9335f6a2.so.11.0").empty());
   CHECK(cause_with("libcudart-wrappers.so.12").empty());
+
+  const std::string driver = shop.library("elsewhere/libcuda-9335f6a2.so.1");
+  const std::string module = shop.library("module.so", {{driver}, "", fatbin({"sm_80"})});
+  CHECK(inspect({module, "--arch", "80"}).cause() == "binary.library-missing");
 }

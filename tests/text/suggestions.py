@@ -107,4 +107,14 @@ for text in [*HOSTILE.values(), "-n\t" + MARK]:
     hidden.mkdir(parents=True)
     (machine.libraries / "libcuda.so.1").rename(hidden / "libcuda.so.1")
     expect_fixes(machine, ["doctor"], {}, {"LD_LIBRARY_PATH": str(hidden)})
+
+# No command can put this folder on the path, and one that tried would add the current directory.
+machine = Machine()
+program = link_against_cudart(machine, machine.home / "a:./lib64")
+(machine.home / "toolkit").symlink_to("a:.")
+said = machine.run(
+    [CLI, "inspect", "--arch", "90", "--root", machine.root, program],
+    {"CUDA_HOME": str(machine.home / "toolkit")},
+).stdout
+expect(b"fix  Move it" in said, said)
 finish()

@@ -105,13 +105,20 @@ class LoadRules {
     groups_.add_evidence(group, {"needed by ", need.needed_by});
   }
 
+  std::string_view path_fix(std::string_view folder) {
+    // The loader would split the name there, and search other folders.
+    if (folder.find_first_of(":;") != std::string_view::npos) {
+      return "Move it to a folder with no : or ; in its path, and add that to LD_LIBRARY_PATH.";
+    }
+    return arena_.concat({"export LD_LIBRARY_PATH=", shell_word(arena_, folder),
+                          "\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\""});
+  }
+
   void word_missing(const Need& need, const LibraryCopy* copy, Finding& finding) {
     std::string_view ending = "which the loader cannot find.";
     if (copy != nullptr) {
       ending = "which is installed where the loader does not look.";
-      finding.fix =
-          arena_.concat({"export LD_LIBRARY_PATH=", shell_word(arena_, folder_name(copy->path)),
-                         "\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\""});
+      finding.fix = path_fix(folder_name(copy->path));
     } else if (has_id(finding, "binary.library-other-version")) {
       ending = "but only another major version is installed.";
     } else if (is_from_driver(need)) {
