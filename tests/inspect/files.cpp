@@ -214,8 +214,8 @@ TEST_CASE("a damaged file fails its folder only if it is needed, named or alone"
   const Inspected spare = inspect({shop / "pkg", "--arch", "90"});
   CHECK(spare.status == 0);
   CHECK(spare.verdict() == "degraded");
-  CHECK_CONTAINS(spare.finding("binary.unreadable"), cut);
-  CHECK(spare.report["binaries"].each("path") == Strings{cut, core, module});
+  CHECK_CONTAINS(spare.evidence("binary.unreadable"), cut);
+  CHECK(spare.json["binaries"].each("path") == Strings{cut, core, module});
   CHECK(inspect({shop / "pkg", "--arch", "80"}).cause() == "binary.no-kernel-image");
 
   CHECK(inspect({shop / "pkg", cut, "--arch", "90"}).verdict() == "unusable");
