@@ -1,6 +1,7 @@
 #include "lib/probe/attempt.h"
 
 #include "lib/base/shell.h"
+#include "lib/base/strings.h"
 #include "lib/diagnosis/driver_choice.h"
 #include "lib/probe/compilations.h"
 #include "lib/probe/doctor.h"
@@ -123,11 +124,13 @@ Result<Attempt> attempt(Probe& probe, const Check& failed, const Remedy& remedy)
   Attempt attempted;
   if (const Status waited = probe.workers.wait()) {
     for (const Answer& answer : worker->take_answers()) {
+      if (answer.check.status == CUDAPROBE_ERROR_OUT_OF_MEMORY) return out_of_memory();
       attempted.checks.push(arena, answer.check);
       if (answer.device_count) attempted.device_count = answer.device_count;
     }
   } else {
-    if (waited.error().status != CUDAPROBE_ERROR_WORKER) return waited.error();
+    // One that ran, and gave up for lack of resources, shows nothing about the change.
+    if (!starts_with(waited.error().message, worker_start_error({}).message)) return waited.error();
     // A worker started before, so it is this change to the loader's paths that no program survives.
     Check check{.stage = Stage::kDriverLoad};
     check.record(arena, waited);

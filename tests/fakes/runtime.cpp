@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 
+#include "lib/nvidia/codes.h"
 #include "lib/nvidia/driver.h"
 #include "tests/fakes/faults.h"
 
@@ -19,9 +20,9 @@ Status launch(uint64_t a, uint64_t b, uint64_t sum, uint64_t elements) {
   const Driver driver{dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD)};
   CuModule module = nullptr;
   CuKernel kernel = nullptr;
-  if (!driver.cuModuleLoadData(&module, embedded::vector_add_cubins)) {
-    TRY(driver.cuModuleLoadData(&module, embedded::vector_add_ptx));
-  }
+  const Status loaded = driver.cuModuleLoadData(&module, embedded::vector_add_cubins);
+  if (failed_with(loaded, cuda_code::kUnknown)) return loaded;
+  if (!loaded) TRY(driver.cuModuleLoadData(&module, embedded::vector_add_ptx));
   TRY(driver.cuModuleGetFunction(&kernel, module, "vector_add_singles"));
   const auto blocks = static_cast<unsigned>((elements - 1) / kRuntimeThreadsPerBlock + 1);
   std::array<void*, 4> arguments = {&a, &b, &sum, &elements};

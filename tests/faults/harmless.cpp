@@ -37,10 +37,14 @@ constexpr Excuse kHarmless[] = {
     {"@(compute|launch|profile|doctor)", "cuModule@(LoadData|GetFunction)"},
     // The caller's arguments get fewer checks, as on a driver that cannot tell.
     {"@(compute|launch)", "@(cuMemGetAddressRange_v2|cuFuncGetParamInfo)"},
+    // The kernel gets the usual shared memory, as on a GPU that has no more.
+    {"launch", "cuDeviceGetAttribute"},
     // The context is entered, in case it is not current.
     {"launch", "cuCtxGetCurrent"},
     // The capability, which is all that it needs, had been read.
     {"compile", "cuDeviceGetAttribute"},
+    // Migrations between GPUs go uncounted, as they do without peer access.
+    {"profile", "cuptiActivityConfigureUnifiedMemoryCounter"},
     // Threads go by CUPTI's own numbers, and an API call is shown as unnamed.
     {"profile", "cupti@(?etThreadIdType|GetCallbackName)"},
 };

@@ -1,4 +1,5 @@
 // Memory, descriptors, processes and threads run out, at each request in turn.
+#include <algorithm>
 #include <cstring>
 #include <iostream>
 
@@ -54,12 +55,18 @@ bool admits_shortage(const Ending& ending, Resource resource) {
                         ending.status == CUDAPROBE_ERROR_WORKER || lost_a_check);
   }
   if (ending.status == CUDAPROBE_OK) {
-    return ending.complaint == "records were dropped" ||
-           (ending.complaint == "probe.out-of-memory" && ending.verdict == "unknown");
+    const bool has_finding = std::ranges::count(ending.findings, "probe.out-of-memory") > 0;
+    return contains(ending.complaint, "dropped, for lack of memory") ||
+           (has_finding && !ending.passed());
   }
   return ending.status == CUDAPROBE_ERROR_OUT_OF_MEMORY ||
          (ending.status == CUDAPROBE_ERROR_WORKER &&
           contains(ending.complaint, "out of host memory"));
+}
+
+bool only_lacks_a_trial(const Ending& ending, const Ending& clean) {
+  return contains(clean.text, "tried: ") && !contains(ending.text, "tried: ") &&
+         ending.summary() == clean.summary() && ending.findings == clean.findings;
 }
 
 void sweep_requests(Resource resource, const char* what) {
@@ -83,6 +90,7 @@ void sweep_requests(Resource resource, const char* what) {
       refused += ending.counts.refusals;
       if (!ending.leftovers.empty()) return "left behind: " + ending.leftovers[0];
       if (without_numbers(ending.text) == whole) return "";
+      if (resource == Resource::kSystem && only_lacks_a_trial(ending, sweep.clean())) return "";
       ++admitted;
       return admits_shortage(ending, resource) ? "" : "another answer: " + ending.summary();
     });

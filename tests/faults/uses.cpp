@@ -214,7 +214,6 @@ Findings profile(const cudaprobe_options* /*options*/) {
   text_and_json(cudaprobe_profile_render, recording.get());
   const cudaprobe_profile_info& totals = *cudaprobe_profile_describe(recording.get());
   if (totals.note_count > 0) return {cudaprobe_profile_note_at(recording.get(), 0)};
-  if (totals.dropped_records > 0) return {"records were dropped"};
   std::map<cudaprobe_activity_kind, int64_t> counts;
   for (size_t i = 0; i < totals.row_count; ++i) {
     const cudaprobe_profile_row& row = *cudaprobe_profile_row_at(recording.get(), i);

@@ -96,8 +96,12 @@ Status run() {
   sigprocmask(SIG_BLOCK, &child_ended, nullptr);
   const int child_signals = signalfd(-1, &child_ended, 0);
   const pid_t child = child_signals < 0 ? -1 : fork();
-  if (child < 0) return system_error(errno, {"cannot fork"});
   if (child > 0) return supervise(child_signals, host, child);
+  if (child < 0) {
+    const Error refusal = system_error(errno, {"cannot fork"});
+    TRY(send_message(kWorkerSocket, MessageKind::kHello, kWorkerGreeting));
+    return send_message(kWorkerSocket, MessageKind::kFailure, refusal.message);
+  }
 
   close(child_signals);
   sigprocmask(SIG_UNBLOCK, &child_ended, nullptr);
