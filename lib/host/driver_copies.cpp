@@ -90,7 +90,6 @@ bool others_can_write(Arena& arena, std::string_view path) {
 
 void read_content(Arena& arena, DriverCopy& copy) {
   const auto file = open_regular_file(arena, copy.path);
-  if (!file && file.error().code == EMFILE) return;  // says nothing about the file
   const auto target = file ? read_elf_target(file->bytes) : Result<ElfTarget>(file.error());
   if (target && *target != kNativeTarget) {
     copy.kind = CopyKind::kForeign;

@@ -57,7 +57,6 @@ Fault library_fault(Arena& arena, std::string_view root, std::string_view path,
   }
   if (!file_status(arena, path)) return PathFault::kMissing;
   const auto file = open_elf(arena, path);
-  if (!file && file.error().code == EMFILE) return {};  // says nothing about the file
   if (!file || file->elf.target() != kNativeTarget) return PathFault::kNotLibrary;
   if (file->elf.header().e_shoff == 0) return {};  // stripped of the table that would tell
   const auto defined = defines_symbol(file->elf, entry_point);
