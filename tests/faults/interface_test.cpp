@@ -1,5 +1,6 @@
 // Every function of the header is given NULL, zero, structs of other sizes and unknown constants.
 #include <array>
+#include <memory>
 
 #include "tests/faults/misuse.h"
 #include "tests/faults/sweep.h"

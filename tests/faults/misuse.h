@@ -1,6 +1,7 @@
 // Calls a C function with good arguments, and then with each argument spoilt in turn.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <limits>
 #include <set>

@@ -1,5 +1,6 @@
 // Memory, descriptors, processes and threads run out, at each request in turn.
 #include <algorithm>
+#include <cctype>
 #include <cstring>
 #include <iostream>
 

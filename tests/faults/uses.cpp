@@ -1,6 +1,8 @@
 #include "tests/faults/uses.h"
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <map>
 #include <memory>
 #include <stdexcept>
