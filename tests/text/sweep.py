@@ -41,12 +41,13 @@ HOSTILE = {
 }
 
 counts: Counter[str] = Counter()
-failures: list[str] = []
 
 
 def expect(holds: object, *what: object) -> bool:
     if not holds:
-        failures.append(" ".join(ascii(each)[:700] for each in what))
+        counts["failures"] += 1
+        if counts["failures"] <= 25:
+            print("FAILED:", *(ascii(each)[:700] for each in what))
     return bool(holds)
 
 
@@ -62,9 +63,7 @@ def expect_valid(form: str, data: bytes, *what: object) -> Any:
 
 def finish() -> NoReturn:
     print(", ".join(f"{count} {name}" for name, count in counts.items()))
-    for failure in failures[:25]:
-        print("FAILED:", failure)
-    sys.exit(f"{len(failures)} failures" if failures else 0)
+    sys.exit(1 if counts["failures"] else 0)
 
 
 def skip(reason: str) -> NoReturn:
