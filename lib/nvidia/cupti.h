@@ -39,6 +39,7 @@ constexpr uint32_t kCuptiSystemThreadIds = 1;
 constexpr uint32_t kCuptiScopeAllDevices = 2;
 constexpr uint32_t kCuptiInitFinished = 5;  // a callback of the resource domain
 constexpr uint32_t kCuptiCallExit = 1;
+constexpr uint32_t kCuptiMaxFunctions = 2048;  // in a domain; CUPTI 13.0 numbers about 820
 
 // What every record starts with.
 struct alignas(8) CuptiRecord {
@@ -168,6 +169,11 @@ using CuptiClock = uint64_t (*)();
   X(cuptiActivityFlushAll,                      (uint32_t))                                        \
   X(cuptiActivityGetNextRecord,                 (uint8_t*, size_t, CuptiRecord**))                 \
   X(cuptiActivityGetNumDroppedRecords,          (void*, uint32_t, size_t*))
+
+// Those that the first releases of CUPTI 12 lack.
+#define LATER_CUPTI_FUNCTIONS(LATER)                                                               \
+  LATER(cuptiActivityEnableDriverApi,           (uint32_t, uint8_t))                               \
+  LATER(cuptiActivityEnableRuntimeApi,          (uint32_t, uint8_t))
 // clang-format on
 
 // Made as `Cupti{library}`, from an open libcupti.
@@ -176,6 +182,7 @@ struct Cupti {
 
 #define DECLARE(name, parameters) Function<Library::kCupti, int parameters> name{library, #name};
   CUPTI_FUNCTIONS(DECLARE)
+  LATER_CUPTI_FUNCTIONS(DECLARE)
 #undef DECLARE
 };
 

@@ -12,4 +12,5 @@ lib_sources += files(
   'table.cpp',
   'timeline.cpp',
   'translate.cpp',
+  'trivial_calls.cpp',
 )

@@ -9,6 +9,7 @@
 #include "lib/profile/buffers.h"
 #include "lib/profile/lock.h"
 #include "lib/profile/translate.h"
+#include "lib/profile/trivial_calls.h"
 
 namespace cudaprobe {
 namespace {
@@ -64,11 +65,11 @@ Status Recorder::start(const RecorderOptions& options) {
                   bit(CuptiKind::kMemset);
   if (options.runtime_calls) wanted_kinds_ |= bit(CuptiKind::kRuntimeCall);
   if (options.driver_calls) wanted_kinds_ |= bit(CuptiKind::kDriverCall);
+  wants_trivial_calls_ = options.trivial_calls;
   // First, so that another tool's settings are left alone.
   TRY(subscribe(options.on_callback == nullptr ? ignore_callback : options.on_callback));
   ignore(cupti_.cuptiGetThreadIdType(&previous_thread_ids_));
-  // The system's id costs a system call for each API call, and PyTorch makes seven for a launch.
-  if (options.thread_ids) ignore(cupti_.cuptiSetThreadIdType(kCuptiSystemThreadIds));
+  ignore(cupti_.cuptiSetThreadIdType(kCuptiSystemThreadIds));
   TRY(cupti_.cuptiActivityRegisterCallbacks(lend_buffer, take_buffer));
   TRY(flusher_.start(flush, this));
   // Registered after CUPTI's own exit handlers, so it runs before them.
@@ -99,6 +100,7 @@ Status Recorder::enable_wanted() {
     if (!status && each.kind == CuptiKind::kKernel) return status;
     if (!status) skip(each.kind, status.error());
   }
+  if (!wants_trivial_calls_) leave_out_trivial_calls(cupti_);
   return {};
 }
 

@@ -16,7 +16,7 @@ namespace cudaprobe {
 struct RecorderOptions {
   bool runtime_calls = false;
   bool driver_calls = false;
-  bool thread_ids = false;              // without it, an API call's `thread` means nothing
+  bool trivial_calls = true;
   CuptiCallback on_callback = nullptr;  // for those that enable_callback turns on
 };
 
@@ -74,6 +74,7 @@ class Recorder {
   pid_t process_ = 0;
   pthread_mutex_t kinds_mutex_ = PTHREAD_MUTEX_INITIALIZER;
   uint64_t wanted_kinds_ = 0;  // a bit for each CuptiKind
+  bool wants_trivial_calls_ = true;
   bool recording_ = false;
   mutable std::atomic<bool> clock_failed_ = false;
 };

@@ -11,9 +11,7 @@ Status Session::start(void* cupti_library) {
   const std::string_view command = command_line(arena);
   TRY(arena.status());
   Recorder& recorder = recorder_.emplace(cupti_library, Sink{take, this});
-  TRY(recorder.start({.runtime_calls = options_.api_calls,
-                      .driver_calls = options_.api_calls,
-                      .thread_ids = options_.on_activity != nullptr}));
+  TRY(recorder.start({.runtime_calls = options_.api_calls, .driver_calls = options_.api_calls}));
   recorder.add({.kind = RecordKind::kBegan,
                 .start_ns = recorder.now_ns(),
                 .thread = static_cast<uint32_t>(getpid())},

@@ -87,16 +87,16 @@ void measure_torch() {
     puts("skipped: python3 has no PyTorch");
     return;
   }
-  const Command loop = {"python3", test::source_path("tests/profile/torch_loop.py"), "add",
-                        "10000"};
-  const auto step_ns = [](const Command& command) {
-    return test::Json::parse(must_run(command).out)["step_ns"].number();
+  const std::string script = test::source_path("tests/benchmarks/torch_turns.py");
+  const test::Json times = test::Json::parse(must_run({"python3", script, test::cli_path()}).out);
+  printf("a PyTorch operation without a profiler: %.0f ns\n", times["bare"].number());
+  const auto compare = [&](const char* label, const char* tool) {
+    print_ratio({label, times[tool].number()},
+                {"torch.profiler, CUDA only", times["torch"].number()}, "ns", Goal::kAtMost, 1);
   };
-  printf("a PyTorch operation without a profiler: %.0f ns\n", step_ns(loop));
-  const Figure theirs = {"torch.profiler, CUDA only", step_ns(loop + Command{"torch-profiler"})};
-  print_ratio({"a PyTorch operation", step_ns(profiler() + loop)}, theirs, "ns", Goal::kAtMost, 1);
-  print_ratio({"  without API records", step_ns(profiler({"--profile-api-trace", "none"}) + loop)},
-              theirs, "ns", Goal::kAtMost, 1);
+  compare("a PyTorch operation", "default");
+  compare("  with every API call", "all");
+  compare("  with no API calls", "none");
 }
 
 }  // namespace

@@ -12,6 +12,9 @@ using namespace cudaprobe;
 #define SAME_FUNCTION(name, parameters) \
   static_assert(test::kSameAbi<decltype(Cupti::name)::Pointer, decltype(&::name)>);
 CUPTI_FUNCTIONS(SAME_FUNCTION)
+#if CUPTI_API_VERSION >= 26  // CUDA 12.8
+LATER_CUPTI_FUNCTIONS(SAME_FUNCTION)
+#endif
 static_assert(test::kSameAbi<CuptiCallback, CUpti_CallbackFunc>);
 static_assert(test::kSameAbi<CuptiLend, CUpti_BuffersCallbackRequestFunc>);
 static_assert(test::kSameAbi<CuptiReturn, CUpti_BuffersCallbackCompleteFunc>);

@@ -30,6 +30,17 @@ TEST_CASE_FIXTURE(AnyGpu, "kernels, copies, memsets and calls are all counted") 
   CHECK_FALSE(run.is_cut_short());
 }
 
+TEST_CASE_FIXTURE(AnyGpu, "trivial calls are recorded only on request, also after a pause") {
+  const Strings program = workload({"query", "stop", "start", "query", "spin:1:1", "sync"});
+  const std::pair<Strings, int> cases[] = {
+      {{}, 0}, {{"--profile-api-trace", "all"}, 2}, {{"--print-api-trace"}, 2}};
+  for (const auto& [options, queries] : cases) {
+    Profiled run(options + program);
+    CHECK(run.calls("cuCtxGetCurrent") == queries);
+    CHECK(run.calls("cuLaunchKernel") == 1);
+  }
+}
+
 TEST_CASE_FIXTURE(AnyGpu, "a crash or an exit keeps every finished kernel") {
   const std::pair<std::string, int> endings[] = {
       {"exit:3", 3},

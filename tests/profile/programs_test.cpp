@@ -52,7 +52,7 @@ TEST_CASE("after a fault on the GPU, every kernel is either timed or owned up to
 }
 
 TEST_CASE("PyTorch's kernels are counted as torch.profiler counts them") {
-  const Strings script = {"python3", source_path("tests/profile/torch_loop.py"), "train", "6"};
+  const Strings script = {"python3", source_path("tests/profile/torch_loop.py"), "30"};
   if (run({"python3", "-c", "import importlib.util as u; exit(not u.find_spec('torch'))"}).status) {
     MESSAGE("skipped: python3 has no PyTorch");
     return;
@@ -69,6 +69,7 @@ TEST_CASE("PyTorch's kernels are counted as torch.profiler counts them") {
   CHECK((counted == expected));
   CHECK(ours.calls("step") == 30);
   CHECK(ours.calls("cudaLaunchKernel") > 0);
+  CHECK(ours.calls("cudaGetDevice") == 0);
 }
 
 }  // namespace

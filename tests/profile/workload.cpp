@@ -72,6 +72,11 @@ void transfer(const Words& words) {
   cu("cuStreamSynchronize", stream);
 }
 
+void query_context(const Words& /*words*/) {
+  void* context = nullptr;
+  cu("cuCtxGetCurrent", &context);
+}
+
 void say(const char* text) {
   if (write(STDOUT_FILENO, text, strlen(text)) < 0) _exit(99);
 }
@@ -145,6 +150,7 @@ const std::map<std::string, Step> steps = {
     {"spin", spin},
     {"transfer", transfer},
     {"stream", [](const Words&) { cu("cuStreamCreate", &stream, 1); }},
+    {"query", query_context},
     {"sync", [](const Words&) { cu("cuCtxSynchronize"); }},
     {"start", [](const Words&) { cu("cuProfilerStart"); }},
     {"stop", [](const Words&) { cu("cuProfilerStop"); }},

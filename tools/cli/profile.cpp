@@ -25,8 +25,10 @@ constexpr Option kOptions[] = {
      "--output"},
     {"--profile-from-start", "on|off", "off waits for cudaProfilerStart (on)"},
     {"--profile-child-processes", nullptr, "also record the program's descendants"},
-    {"--profile-api-trace", "all|runtime|driver|none", "which API calls to record (all)"},
-    {"--unified-memory-profiling", "per-process-device|off", "record page migrations (per-process-device)"},
+    {"--profile-api-trace", "all|runtime|driver|none",
+     "which API calls to record (all but trivial ones, such as cudaGetDevice)"},
+    {"--unified-memory-profiling", "per-process-device|off",
+     "record page migrations (per-process-device)"},
     {"--force-overwrite", nullptr, "accepted; files are always replaced", "-f"},
 };
 
@@ -106,6 +108,7 @@ int run(const Arguments& arguments) {
   const std::string_view calls = shows_calls ? value_of(arguments, "--profile-api-trace") : "none";
   launch.settings = {.runtime_calls = calls != "none" && calls != "driver",
                      .driver_calls = calls != "none" && calls != "runtime",
+                     .trivial_calls = !calls.empty() || launch.report.api_trace,
                      .unified_memory = value_of(arguments, "--unified-memory-profiling") != "off",
                      .from_start = value_of(arguments, "--profile-from-start") != "off",
                      .child_processes = arguments.has("--profile-child-processes")};

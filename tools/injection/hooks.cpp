@@ -30,10 +30,8 @@ constexpr HookedCall kHookedCalls[] = {
     {"cuMemcpyDtoH", Hook::kFlush},
 };
 
-constexpr uint32_t kMaxFunctions = 2048;  // CUPTI 13.0 numbers about 820
-
 constinit std::atomic<Recorder*> recorder = nullptr;
-constinit std::array<Hook, kMaxFunctions> hook_of{};
+constinit std::array<Hook, kCuptiMaxFunctions> hook_of{};
 constinit Allowance after_waits;
 
 void after_call(Hook hook) {
@@ -56,7 +54,7 @@ void after_call(Hook hook) {
 
 // By name, which covers each function's versions and per-thread forms in any release.
 Status hook_calls(Recorder& into) {
-  for (uint32_t id = 1; id < kMaxFunctions; ++id) {
+  for (uint32_t id = 1; id < kCuptiMaxFunctions; ++id) {
     const std::string_view name = function_name(into.cupti(), CuptiDomain::kDriver, id);
     for (const HookedCall& call : kHookedCalls) {
       if (call.function != name) continue;

@@ -60,7 +60,7 @@ Result<void*> open_cupti_for_this_driver(Arena& arena) {
 Status start_recorder(Arena& arena, const Settings& wanted) {
   TRY_LET(library, open_cupti_for_this_driver(arena));
   TRY_LET(made, make_owned<Recorder>(library, Sink{forward, nullptr}));
-  TRY(made->start({wanted.runtime_calls, wanted.driver_calls, wanted.thread_ids, on_hook}));
+  TRY(made->start({wanted.runtime_calls, wanted.driver_calls, wanted.trivial_calls, on_hook}));
   Recorder& started = *made.release();
   has_recorder = true;
   TRY(started.cupti().cuptiActivityRegisterTimestampCallback(

@@ -21,7 +21,7 @@ struct Settings {
   pid_t launcher = 0;
   bool runtime_calls = true;
   bool driver_calls = true;
-  bool thread_ids = true;
+  bool trivial_calls = true;
   bool unified_memory = true;
   bool from_start = true;
   bool child_processes = false;
@@ -31,7 +31,7 @@ struct Settings {
 inline std::string_view encode(Arena& arena, const Settings& settings) {
   const auto flag = [](bool value) { return value ? "1," : "0,"; };
   return arena.concat({settings.launcher, ',', flag(settings.runtime_calls),
-                       flag(settings.driver_calls), flag(settings.thread_ids),
+                       flag(settings.driver_calls), flag(settings.trivial_calls),
                        flag(settings.unified_memory), flag(settings.from_start),
                        flag(settings.child_processes), settings.socket});
 }

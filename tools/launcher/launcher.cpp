@@ -62,7 +62,6 @@ Result<int> run(const Launch& launch) {
   TRY_LET(socket, collector.listen());
   Settings settings = launch.settings;
   settings.launcher = getpid();
-  settings.thread_ids = shows_each_record;
   settings.socket = socket;
   List<std::string_view> notes;
   const Result<Descriptor> library = offer_injection(arena, settings, notes);

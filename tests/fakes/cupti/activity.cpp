@@ -48,6 +48,7 @@ struct State {
   CuptiLend lend = nullptr;
   CuptiReturn give_back = nullptr;
   std::list<Buffer> buffers;
+  std::set<uint32_t> left_out;
   size_t dropped = 0;
 };
 
@@ -112,6 +113,11 @@ bool is_enabled(CuptiKind kind) {
   return (enabled_kinds & bit(kind)) != 0;
 }
 
+bool is_left_out(uint32_t driver_function) {
+  const std::lock_guard lock(state().mutex);
+  return state().left_out.contains(driver_function);
+}
+
 void add_record(const void* record, size_t size, uint64_t end, size_t times_offset) {
   const std::string fault = enter("record");
   if (fault == "nothing") return;
@@ -170,8 +176,16 @@ int cuptiActivityEnable(CuptiKind kind) {
     const std::string by_kind = "cuptiActivityEnable:" + std::to_string(static_cast<int>(kind));
     if (const int error = injected_error(by_kind.c_str())) return error;
     enabled_kinds |= bit(kind);
+    const std::lock_guard lock(state().mutex);
+    if (kind == CuptiKind::kDriverCall) state().left_out.clear();
     return 0;
   });
+}
+
+int cuptiActivityEnableDriverApi(uint32_t function, uint8_t enable) {
+  const std::lock_guard lock(state().mutex);
+  if (!enable) state().left_out.insert(function);
+  return 0;
 }
 
 int cuptiActivityDisable(CuptiKind kind) {

@@ -23,6 +23,7 @@ constexpr int kAlreadySubscribed = 39;
 // clock and kinds: activity.cpp
 uint64_t timestamp();
 bool is_enabled(CuptiKind kind);
+bool is_left_out(uint32_t driver_function);
 
 // Adds a record whose work ends at `end`. If it is flushed before then, its times are zero.
 void add_record(const void* record, size_t size, uint64_t end, size_t times_offset);

@@ -29,8 +29,12 @@ struct Stream {
 struct State {
   std::mutex mutex;
   // A function's id is its index. Others are added when they are first called.
-  std::deque<std::string> functions = {"", "cuProfilerStart", "cuProfilerStop", "cuCtxSynchronize",
-                                       "cuStreamSynchronize"};
+  std::deque<std::string> functions = {"",
+                                       "cuProfilerStart",
+                                       "cuProfilerStop",
+                                       "cuCtxSynchronize",
+                                       "cuStreamSynchronize",
+                                       "cuCtxGetCurrent"};
   std::map<std::pair<int, const void*>, Stream> streams;
   CuptiCallback callback = nullptr;
   std::set<std::pair<CuptiDomain, uint32_t>> callbacks;
@@ -96,12 +100,14 @@ void on_call_begins(const char* function) {
 
 void on_call_ends(const char* function) {
   if (std::string_view(function).ends_with("Synchronize")) wait_for_streams();
-  add_timed(CuptiCall{.kind = CuptiKind::kDriverCall,
-                      .function = function_id(function),
-                      .start = call_start,
-                      .end = timestamp(),
-                      .thread = thread_id(),
-                      .correlation = correlation});
+  if (is_enabled(CuptiKind::kDriverCall) && !is_left_out(function_id(function))) {
+    add_timed(CuptiCall{.kind = CuptiKind::kDriverCall,
+                        .function = function_id(function),
+                        .start = call_start,
+                        .end = timestamp(),
+                        .thread = thread_id(),
+                        .correlation = correlation});
+  }
   const CuptiCallSite site{kCuptiCallExit, function};
   call_back(CuptiDomain::kDriver, function_id(function), &site);
 }
