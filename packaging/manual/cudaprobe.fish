@@ -118,7 +118,7 @@ complete -c cudaprobe -n '__cudaprobe_runs profile' -l demangling -x -a 'on off'
 complete -c cudaprobe -n '__cudaprobe_runs profile' -l log-file -l output -r -F -d 'report here, not on stderr; %p is the pid, %q{VAR} a variable'
 complete -c cudaprobe -n '__cudaprobe_runs profile' -l profile-from-start -x -a 'on off' -d 'off waits for cudaProfilerStart (on)'
 complete -c cudaprobe -n '__cudaprobe_runs profile' -l profile-child-processes -d 'also record the program'"'"'s descendants'
-complete -c cudaprobe -n '__cudaprobe_runs profile' -l profile-api-trace -x -a 'all runtime driver none' -d 'which API calls to record (all)'
+complete -c cudaprobe -n '__cudaprobe_runs profile' -l profile-api-trace -x -a 'all runtime driver none' -d 'which API calls to record (all but trivial ones, such as cudaGetDevice)'
 complete -c cudaprobe -n '__cudaprobe_runs profile' -l unified-memory-profiling -x -a 'per-process-device off' -d 'record page migrations (per-process-device)'
 complete -c cudaprobe -n '__cudaprobe_runs profile' -l force-overwrite -s f -d 'accepted; files are always replaced'
 complete -c cudaprobe -n '__cudaprobe_runs profile' -F
