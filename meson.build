@@ -2,7 +2,7 @@ project(
   'cudaprobe',
   'c',
   'cpp',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: [

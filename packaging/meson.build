@@ -46,7 +46,7 @@ if get_option('default_library') != 'static'
     link_args: ['-Wl,--gc-sections', '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'],
     link_depends: 'exports.map',
     version: meson.project_version(),
-    soversion: '0',
+    soversion: '1',
     install: true,
   )
 endif

@@ -26,8 +26,8 @@ type Report struct {
 	rendered renderings
 }
 
-// BestDevice is, among the GPUs that meet the needs, the one with the best verdict and then the most
-// free memory. It is nil unless the report's verdict is usable or degraded.
+// BestDevice is, among the GPUs that computed and meet the needs, the one with the best verdict and
+// then the most free memory. It is nil if there is none, or the needs as a whole are not met.
 func (r Report) BestDevice() *Device {
 	if r.BestDeviceIndex < 0 || r.BestDeviceIndex >= len(r.Devices) {
 		return nil

@@ -75,7 +75,7 @@ typedef struct cudaprobe_error {
   cudaprobe_status status;
   cudaprobe_library library;
   int32_t code;
-  char message[500]; /* NUL-terminated, for people */
+  char message[500]; /* for people: one line of printable UTF-8, NUL-terminated */
 } cudaprobe_error;
 
 /* This library's version, such as "1.2.3". A static string. */
@@ -243,8 +243,8 @@ typedef struct cudaprobe_summary {
   cudaprobe_verdict verdict;
   int32_t cuda_driver_version;  /* 1000 * major + 10 * minor */
   int32_t cuda_runtime_version; /* of the runtime inside the worker, likewise */
-  /* Among the GPUs that meet the needs, the one with the best verdict and then the most free
-   * memory. CUDAPROBE_UNKNOWN unless the report's verdict is usable or degraded. */
+  /* Among the GPUs that computed and meet the needs, the one with the best verdict and then the
+   * most free memory. CUDAPROBE_UNKNOWN if there is none, or the needs as a whole are not met. */
   int32_t best_device_index;
 } cudaprobe_summary;
 

@@ -7,6 +7,6 @@ if(cudaprobe_FOUND)
 endif()
 
 set(LIBRARY cudaprobe::cudaprobe CACHE STRING "The target to link")
-find_package(cudaprobe 0.1 REQUIRED)
+find_package(cudaprobe 1.0 REQUIRED)
 add_executable(example example.c)
 target_link_libraries(example PRIVATE ${LIBRARY})

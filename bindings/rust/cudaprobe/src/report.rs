@@ -134,8 +134,8 @@ impl Report {
         self.findings.iter().find(|finding| finding.id == *id)
     }
 
-    /// Among the GPUs that meet the needs, the one with the best verdict and then the most free
-    /// memory. `None` unless the report's verdict [is usable](Verdict::is_usable).
+    /// Among the GPUs that computed and meet the needs, the one with the best verdict and then the
+    /// most free memory. `None` if there is none, or the needs as a whole are not met.
     pub fn best_device(&self) -> Option<&Device> {
         self.devices.get(self.summary.best_device_index?)
     }
