@@ -10,6 +10,7 @@
 #include "lib/host/libraries.h"
 #include "lib/host/toolkit_layout.h"
 #include "lib/host/toolkits.h"
+#include "lib/jit/passed_over.h"
 #include "lib/model/cuda_releases.h"
 #include "lib/nvidia/nvrtc.h"
 
@@ -49,30 +50,25 @@ class Audition {
   std::optional<Compiler> run() {
     const auto& guessed = copy_.library.version;
     if (guessed && !suits_driver({guessed->major, 0})) return std::nullopt;
-    const auto opened = open_whole_library(arena_, copy_.library.path);
-    if (!opened) return unloadable(opened.error());
-    OpenLibrary library(*opened);
-    const Nvrtc nvrtc{library.get()};
-    int major = 0;
-    int minor = 0;
-    if (const Status asked = nvrtc.nvrtcVersion(&major, &minor); !asked) {
-      return unloadable(asked.error());
+    const auto file = file_status(arena_, copy_.library.path);
+    std::optional<NvrtcAbilities> abilities = file ? recall_passed_over(*file) : std::nullopt;
+    if (!abilities) {
+      const auto asked = ask_abilities();
+      if (!asked) return unloadable(asked.error());
+      abilities = *asked;
     }
-    const ToolkitVersion version{major, minor};
-    copy_.library.version = version;
-    if (version < kOldestVersion) return refuse(NvrtcFate::kUnsupported, {"it is older than 11.2"});
-    const auto known = known_capabilities(nvrtc);
-    if (!known) return unloadable(known.error());
+    const ToolkitVersion version = abilities->version;
     const CodeTarget wanted = target_;
-    if (!settle_target(version, *known) || !suits_driver(version) ||
-        !load_builtins(arena_.concat({kBuiltinsPrefix, major, '.', minor}))) {
+    if (!suits(*abilities)) {
+      if (file) remember_passed_over(*file, *abilities);
       return std::nullopt;
     }
+    if (const Status opened = open(); !opened) return unloadable(opened.error());
     copy_.fate = target_ == wanted ? NvrtcFate::kChosen : NvrtcFate::kChosenForOlderPtx;
     copy_.reason = arena_.concat({"it is ", phrase_for(copy_.library.source),
                                   target_ == wanted ? " and knows " : ", and none here knows ",
                                   target_text(arena_, wanted)});
-    return Compiler{library.release(), version, copy_.library.root, target_};
+    return Compiler{library_.release(), version, copy_.library.root, target_};
   }
 
  private:
@@ -86,13 +82,42 @@ class Audition {
     return refuse(NvrtcFate::kUnloadable, {"it cannot be used: ", error.message});
   }
 
-  Result<std::span<int>> known_capabilities(const Nvrtc& nvrtc) {
+  Status open() {
+    if (library_) return {};
+    TRY_LET(library, open_whole_library(arena_, copy_.library.path));
+    library_.reset(library);
+    return {};
+  }
+
+  Result<NvrtcAbilities> ask_abilities() {
+    TRY(open());
+    const Nvrtc nvrtc{library_.get()};
+    int major = 0;
+    int minor = 0;
+    TRY(nvrtc.nvrtcVersion(&major, &minor));
+    NvrtcAbilities abilities{{major, minor}};
+    copy_.library.version = abilities.version;
+    if (abilities.version < kOldestVersion) return abilities;
     int count = 0;
     TRY(nvrtc.nvrtcGetNumSupportedArchs(&count));
     const std::span<int> known = arena_.make_array<int>(static_cast<size_t>(std::max(count, 1)));
     TRY(arena_.status());
     TRY(nvrtc.nvrtcGetSupportedArchs(known.data()));
-    return known;
+    std::copy_n(known.begin(), std::min(known.size(), abilities.capabilities.size()),
+                abilities.capabilities.begin());
+    return abilities;
+  }
+
+  bool suits(const NvrtcAbilities& abilities) {
+    const ToolkitVersion version = abilities.version;
+    copy_.library.version = version;
+    if (version < kOldestVersion) {
+      refuse(NvrtcFate::kUnsupported, {"it is older than 11.2"});
+      return false;
+    }
+    return settle_target(version, abilities.capabilities) && suits_driver(version) &&
+           load_builtins(
+               arena_.concat({kBuiltinsPrefix, version.major, '.', version.minor.value_or(0)}));
   }
 
   bool settle_target(ToolkitVersion version, std::span<const int> known) {
@@ -151,6 +176,7 @@ class Audition {
   NvrtcCopy& copy_;
   CodeTarget target_;
   Standard standard_;
+  OpenLibrary library_;
 };
 
 Error none_suits(Arena& arena, const List<NvrtcCopy>& copies) {

@@ -7,5 +7,6 @@ lib_sources += files(
   'need.cpp',
   'option_table.cpp',
   'options.cpp',
+  'passed_over.cpp',
   'resources.cpp',
 )

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "tests/load/mixed_probes.h"
+#include "tests/load/rounds.h"
 #include "tests/support/build_config.h"
 #include "tests/support/leftovers.h"
 
@@ -83,4 +84,25 @@ TEST_CASE("probes of every kind leave descriptors, children, threads and memory 
   CHECK(after.heap_bytes == before.heap_bytes);
   CHECK(after.mappings == before.mappings);
   CHECK(after.mapped_bytes == before.mapped_bytes);
+}
+
+TEST_CASE("an NVRTC that is passed over is loaded once, however often the host compiles") {
+  const Machine machine("h100");
+  const std::string old = install_nvrtc(machine, "/usr/local/cuda/lib64", 11, 4, "80");
+  install_nvrtc(machine, "/usr/local/cuda-12.9/lib64", 12, 9, "90");
+  in_child([&] {
+    const ScopedEnv no_others({"VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH"});
+    const cudaprobe_options probe = on(machine);
+    const auto compiled_by = [&](const char* architecture) {
+      const Program program("", {.architecture = architecture, .probe = &probe});
+      return cudaprobe_program_nvrtc_at(program.get(), 0)->version_major;
+    };
+    for (int i = 0; i < 5; ++i) CHECK(compiled_by("sm_90") == 12);
+    CHECK(machine.calls("nvrtcVersion").size() == 1 + 5);
+    CHECK(compiled_by("sm_80") == 11);
+
+    remove_tree(old);
+    install_nvrtc(machine, "/usr/local/cuda/lib64", 11, 4, "80 90");
+    CHECK(compiled_by("sm_90") == 11);
+  });
 }
