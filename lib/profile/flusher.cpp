@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <climits>
-#include <utility>
 
 #include "lib/profile/thread.h"
 
@@ -47,6 +46,7 @@ Status Flusher::start(Flush flush_function, void* context) {
   context_ = context;
   TRY_LET(thread, start_thread(run, this));
   thread_ = thread;
+  is_joinable_ = true;
   return {};
 }
 
@@ -68,9 +68,9 @@ void Flusher::hurry() {
 }
 
 void Flusher::stop() {
-  if (!thread_) return;
+  if (!is_joinable_.exchange(false)) return;
   flush_last(Duration::zero());
-  pthread_join(*std::exchange(thread_, std::nullopt), nullptr);
+  pthread_join(thread_, nullptr);
 }
 
 uint32_t Flusher::request() {

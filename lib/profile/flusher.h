@@ -5,7 +5,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <optional>
 
 #include "lib/base/clock.h"
 #include "lib/base/result.h"
@@ -37,7 +36,8 @@ class Flusher {
 
   Flush flush_ = nullptr;
   void* context_ = nullptr;
-  std::optional<pthread_t> thread_;
+  pthread_t thread_{};
+  std::atomic<bool> is_joinable_ = false;
   std::atomic<Instant> hurried_until_{};
   std::atomic<uint32_t> requested_ = 0;
   std::atomic<uint32_t> served_ = 0;

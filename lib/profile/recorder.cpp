@@ -239,7 +239,9 @@ void Recorder::flush(void* recorder, bool is_last) {
 
 void Recorder::flush_at_exit() {
   Recorder* self = running;
-  if (self != nullptr && self->is_in_its_process()) self->flusher_.flush_last(kExitLimit);
+  if (self == nullptr || !self->is_in_its_process()) return;
+  // ThreadSanitizer fails a program that leaves a finished thread unjoined.
+  if (self->flusher_.flush_last(kExitLimit)) self->flusher_.stop();
 }
 
 }  // namespace cudaprobe
