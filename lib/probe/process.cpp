@@ -200,9 +200,10 @@ void WorkerProcess::reap(Instant limit) const {
     return true;
   };
   if (is_gone_by(limit)) return;
-  // Its child is stuck in the kernel. The supervisor runs no driver code, so it dies at once.
+  // Its child is stuck in the kernel. The supervisor runs no driver code, so it dies as soon as
+  // it gets a processor. On an overloaded machine that takes seconds, and a zombie would stay.
   kill(-pid_, SIGKILL);
-  is_gone_by(now() + std::chrono::seconds(1));
+  is_gone_by(now() + std::chrono::seconds(10));
 }
 
 }  // namespace cudaprobe
