@@ -4,13 +4,14 @@
 
 #include "tests/load/rounds.h"
 #include "tests/load/together.h"
+#include "tests/support/build_config.h"
 #include "tests/support/leftovers.h"
 
 using namespace test;
 
 namespace {
 
-constexpr int kRepeats = 500;
+constexpr int kRepeats = SANITIZED ? 50 : 500;
 constexpr int kThreads = 10;
 // The driver hands out memory in pages of 2 MiB. One leaked context takes hundreds of them, and a
 // buffer leaked in every round takes 15.

@@ -68,7 +68,9 @@ TEST_CASE("one request cancels all the probes that share its token, and no other
     CHECK(probe_vector_add(on(machine, options), CUDAPROBE_ROUTE_PTX, 100).failure().status ==
           CUDAPROBE_ERROR_CANCELLED);
   });
-  for (const Call& call : machine.calls("kernel")) CHECK_FALSE(is_running(call.pid));
+  for (const Call& call : machine.calls("kernel")) {
+    CHECK(eventually([&] { return !is_running(call.pid); }));
+  }
 }
 
 TEST_CASE("threads read and render one report") {

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <tuple>
 
+#include "tests/fakes/fixture.h"
 #include "tests/profile/profiled.h"
 
 namespace test {
@@ -91,6 +92,9 @@ TEST_CASE_FIXTURE(AnyGpu, "a signal to the launcher ends a program that is launc
 }
 
 TEST_CASE_FIXTURE(AnyGpu, "the program's own handlers still run") {
+  // One of them calls exit, as programs do, though that is not safe in a handler.
+  const ScopedEnv lenient(
+      {"TSAN_OPTIONS=" + fake::variable("TSAN_OPTIONS") + ":report_signal_unsafe=0"});
   const std::tuple<int, std::string, int> cases[] = {
       {SIGSEGV, "return", 0},
       {SIGINT, "exit", 7},

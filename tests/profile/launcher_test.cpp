@@ -7,6 +7,7 @@
 #include <map>
 
 #include "tests/profile/profiled.h"
+#include "tests/support/build_config.h"
 
 namespace test {
 namespace {
@@ -107,7 +108,9 @@ TEST_CASE_FIXTURE(AnyGpu, "stdio, arguments and the status pass through") {
   CHECK_CONTAINS(output.err, "Application returned non-zero code 42");
 }
 
-TEST_CASE_FIXTURE(AnyGpu, "the program gets the descriptors and the signal state that it would") {
+// A sanitizer's own thread makes glibc take a signal in the launcher.
+TEST_CASE_FIXTURE(AnyGpu, "the program gets the descriptors and the signal state that it would" *
+                              doctest::skip(SANITIZED)) {
   for (const Strings& program :
        {Strings{"ls", "/proc/self/fd"}, Strings{"grep", "^Sig[BI]", "/proc/self/status"}}) {
     const Strings nohup = {"sh", "-c", R"(trap '' HUP; exec "$@")", "sh"};

@@ -114,7 +114,8 @@ void write_to_page(const Words& words) {
   static_cast<volatile char*>(page)[std::stoi(words.at(1))] = 1;
 }
 
-int* volatile nowhere = nullptr;
+// Not null, which UBSan would catch before the fault.
+int* volatile nowhere = reinterpret_cast<int*>(16);
 volatile int deepest = -1;
 
 int recurse(int depth) {  // NOLINT(misc-no-recursion)

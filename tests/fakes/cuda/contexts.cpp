@@ -38,7 +38,11 @@ int create_context(Device& device) {
 void destroy_context(Device& device) {
   free_allocations(device);
   if (device.exclusive_lock >= 0) close(device.exclusive_lock);
-  device = {device.gpu, device.mig_instance};
+  // Not the whole of it, since its identity is read without the lock.
+  device.exclusive_lock = -1;
+  device.sticky_error = 0;
+  device.allocated_bytes = 0;
+  device.streams.clear();
 }
 
 int release_context(Device& device) {

@@ -17,6 +17,8 @@ foreach version : ['11.4', '12.4', '12.9', '13.0']
   fake_libraries += shared_module(
     'builtins-' + version,
     'builtins.c',
-    link_args: '-Wl,-soname,libnvrtc-builtins.so.' + version,
+    # A simulated machine has no sanitizer's runtime for it to need.
+    c_args: '-fno-sanitize=all',
+    link_args: ['-fno-sanitize=all', '-Wl,-soname,libnvrtc-builtins.so.' + version],
   )
 endforeach
