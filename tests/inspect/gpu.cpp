@@ -64,8 +64,8 @@ std::string check_prediction(const std::string& program, Env env = {}) {
   if (cause == "binary.no-kernel-image" || cause == "binary.kernels-missing")
     CHECK(status == kNoKernelImage);
   if (cause == "binary.ptx-too-new") CHECK(status == kPtxTooNew);
-  if (cause == "binary.library-stub") CHECK(status == kStub);
-  if (cause.starts_with("binary.library-")) CHECK(status == kLoaderFailed);
+  if (cause.starts_with("binary.library-"))
+    CHECK(status == (cause == "binary.library-stub" ? kStub : kLoaderFailed));
   return cause;
 }
 
