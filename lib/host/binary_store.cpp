@@ -22,6 +22,7 @@ Result<StoredFile*> BinaryStore::get(std::string_view path) {
   } else if (content.error().status == CUDAPROBE_ERROR_OUT_OF_MEMORY) {
     arena_.mark_failed();
   } else {
+    arena_.mark_failed(content.error().code);  // if a thin archive's member got no descriptor
     file.problem = arena_.copy(content.error().message);
   }
   insert_sorted(arena_, entries_, {file.id, &file});

@@ -46,12 +46,12 @@ std::string without_numbers(const std::string& text) {
   return kept;
 }
 
-bool admits_shortage(const Ending& ending, Resource resource) {
+bool admits_shortage(const Ending& ending, const Ending& clean, Resource resource) {
   if (resource == Resource::kSystem) {
     const bool names_it = contains(ending.text, "Too many open files") ||
                           contains(ending.text, "Resource temporarily unavailable");
     // A compiler or a profiler that gets no thread costs the doctor only that check.
-    const bool lost_a_check = ending.passed() && ending.verdict == "usable";
+    const bool lost_a_check = ending.summary() == clean.summary();
     return names_it && (ending.status == CUDAPROBE_ERROR_SYSTEM ||
                         ending.status == CUDAPROBE_ERROR_WORKER || lost_a_check);
   }
@@ -78,9 +78,10 @@ void sweep_requests(Resource resource, const char* what) {
     if (!scenario.is_wanted()) continue;
     const Sweep sweep(scenario);
     const long requests = sweep.clean().counts.requests[kind];
-    const bool takes_all =
-        wants_every_fault() || (resource == Resource::kHeap &&
-                                (!scenario.is_slow() || scenario.variant == "a fix to try"));
+    const bool takes_all = wants_every_fault() ||
+                           (resource == Resource::kSystem && scenario.use == "inspect") ||
+                           (resource == Resource::kHeap &&
+                            (!scenario.is_slow() || scenario.variant == "a fix to try"));
     const long stride = takes_all ? 1 : requests / kSampledRequests + 1;
     const std::string whole = without_numbers(sweep.clean().text);
     std::vector<Env> faults;
@@ -93,7 +94,9 @@ void sweep_requests(Resource resource, const char* what) {
       if (without_numbers(ending.text) == whole) return "";
       if (resource == Resource::kSystem && only_lacks_a_trial(ending, sweep.clean())) return "";
       ++admitted;
-      return admits_shortage(ending, resource) ? "" : "another answer: " + ending.summary();
+      return admits_shortage(ending, sweep.clean(), resource)
+                 ? ""
+                 : "another answer: " + ending.summary();
     });
     if (wants_every_fault()) std::cout << scenario.name() << ": " << requests << std::endl;
   }
