@@ -136,7 +136,7 @@ std::string mutated_bytes(std::string bytes) {
 }
 
 Strings match(const std::string& text, const std::string& pattern) {
-  static std::map<std::string, regex_t> compiled;
+  static auto& compiled = *new std::map<std::string, regex_t>;  // never freed, nor are they
   const auto [entry, is_new] = compiled.try_emplace(pattern);
   regex_t& expression = entry->second;
   if (is_new) REQUIRE(regcomp(&expression, pattern.c_str(), REG_EXTENDED) == 0);
