@@ -28,7 +28,10 @@ void mark_used(const void* /*start*/, size_t /*bytes*/) {}
 }  // namespace
 
 Arena::~Arena() {
-  while (newest_ != nullptr) free(std::exchange(newest_, newest_->previous));
+  while (newest_ != nullptr) {
+    mark_used(newest_ + 1, newest_->capacity);  // a preloaded malloc would not clear the marks
+    free(std::exchange(newest_, newest_->previous));
+  }
 }
 
 size_t Arena::size_bytes() const {
