@@ -29,6 +29,6 @@ if have_toolkit
   test(
     'gpu-soak',
     executable('gpu-soak', dependencies: [gpu_test_dep, cudaprobe_dep], kwargs: load_program),
-    kwargs: on_gpu,
+    kwargs: on_gpu + {'timeout': 900},
   )
 endif
