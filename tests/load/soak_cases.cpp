@@ -34,6 +34,11 @@ void print_result(const char* what, int successes, int64_t free_before, int64_t 
   std::fflush(stdout);
 }
 
+// The kinds of thing that the fake driver has not had back. Its modules and events take no memory.
+std::string unreturned() {
+  return reinterpret_cast<const char* (*)()>(driver_function("cuFakeUnreturned"))();
+}
+
 struct Soak : AnyGpu {
   cudaprobe_options first_gpu() const {
     return fake ? on(*fake, {.devices = "0"}) : cudaprobe_options{.devices = "0"};
@@ -89,6 +94,7 @@ TEST_CASE_FIXTURE(Soak, "rounds of compile, load, launch and free give back the 
     enter_primary_context();
     const Context context;
     const auto round = [&](int number) { return round_adds(context, nvrtc, number); };
+    const std::string owed_before = fake ? unreturned() : "";
     together(kThreads, [&](int number) { CHECK(round(kRepeats + number)); });  // fills the pools
     const auto before = static_cast<int64_t>(free_device_bytes());
     const int successes = successes_of(round);
@@ -96,6 +102,7 @@ TEST_CASE_FIXTURE(Soak, "rounds of compile, load, launch and free give back the 
     CHECK(successes == kRepeats);
     CHECK(after >= before - kSlackBytes);
     print_result("rounds", successes, before, after);
+    if (fake) CHECK(unreturned() == owed_before);
 
     // The measure does see memory that stays.
     const Memory kept(context, Floats(kSlackBytes));

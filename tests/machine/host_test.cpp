@@ -1,5 +1,6 @@
 // Faults that are the calling process's alone. These cases run on the fakes and on real hardware.
 #include "tests/machine/diagnosed.h"
+#include "tests/support/build_config.h"
 #include "tests/support/driver.h"
 #include "tests/support/report.h"
 
@@ -21,7 +22,9 @@ struct Host : AnyGpu {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Host, "a child forked after cuInit cannot compute, though a worker can") {
+// A sanitizer has taken the address range that is the fake driver's only trace.
+TEST_CASE_FIXTURE(Host, "a child forked after cuInit cannot compute, though a worker can" *
+                            doctest::skip(SANITIZED)) {
   in_child([&] {
     REQUIRE(cu("cuInit", 0) == 0);
     in_child([&] {
