@@ -206,14 +206,14 @@ TEST_CASE("memory does not grow with the file" * doctest::skip(SANITIZED)) {
   CHECK_CONTAINS(output.out, "64 native");
 }
 
-TEST_CASE("a damaged file fails its folder only if it is needed, named or alone") {
+TEST_CASE("a damaged file leaves its folder unproved, and fails it if needed, named or alone") {
   const Workshop shop;
   const std::string core = shop.library("pkg/libcore.so", {{}, "", fatbin({"sm_90"})});
   const std::string module = shop.library("pkg/module.so", {{core}, "", fatbin({"sm_90"})});
   const std::string cut = shop.file("pkg/cut.so", read_file(core).substr(0, 2000));
   const Inspected spare = inspect({shop / "pkg", "--arch", "90"});
-  CHECK(spare.status == 0);
-  CHECK(spare.verdict() == "degraded");
+  CHECK(spare.status == 3);
+  CHECK(spare.verdict() == "unknown");
   CHECK_CONTAINS(spare.evidence("binary.unreadable"), cut);
   CHECK(spare.json["binaries"].each("path") == Strings{cut, core, module});
   CHECK(inspect({shop / "pkg", "--arch", "80"}).cause() == "binary.no-kernel-image");

@@ -7,7 +7,7 @@
 namespace cudaprobe {
 namespace {
 
-// A damaged file in a folder need not keep the rest from running, unless one of them asks for it.
+// If nothing in its folder asks for a damaged file, it may be a leftover, or the program itself.
 bool may_go_unused(const Inspection& inspection, const Binary& damaged) {
   if (damaged.role != BinaryRole::kFoundInFolder || !inspection.has_kernels()) return false;
   // Its soname cannot be read, so its file's name stands for that.
@@ -28,7 +28,7 @@ void add_file_findings(Arena& arena, const Inspection& inspection, const Binary&
     if (group.is_new) group.finding.summary = arena.concat({name, ": ", binary.problem, '.'});
     if (is_spare) {
       group.finding.severity = Severity::kWarning;
-      group.finding.verdict = Verdict::kDegraded;
+      group.finding.verdict = Verdict::kUnknown;
     }
     groups.add_evidence(group, {binary.path});
   }
