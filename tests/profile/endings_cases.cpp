@@ -125,6 +125,18 @@ TEST_CASE_FIXTURE(AnyGpu, "a later SIGSEGV handler that calls ours decides how t
   }
 }
 
+TEST_CASE_FIXTURE(AnyGpu, "a crash that is passed on to our handler is never swallowed") {
+  const std::tuple<int, std::string, std::string> cases[] = {
+      {SIGSEGV, "return", step("raise", SIGSEGV)},
+      {SIGTRAP, "return", step("raise", SIGTRAP)},
+      {SIGSEGV, "plain", "write:0"}};
+  for (const auto& [signal, how, crash] : cases) {
+    Profiled run(workload({step("chain", signal, how), "spin:100:1", "sleep:30", crash}));
+    CHECK(run.status() == 128 + signal);
+    CHECK(run.calls() == 100);
+  }
+}
+
 TEST_CASE_FIXTURE(AnyGpu,
                   "a program that tidies up after Ctrl-C, and raises it again, keeps that") {
   const Strings interrupted = {build_path("tests/profile/workload"),

@@ -93,7 +93,8 @@ void handle(const Words& words) {
 }
 
 // "chain:SIGNAL:HOW" installs a handler that calls the one before it, as some runtimes do. It then
-// says so, and returns, or exits, or makes the page of the step "write" writable.
+// says so, and returns, or exits, or makes the page of the step "write" writable. The "plain"
+// one takes and passes on only the signal's number.
 void* const page = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 void chain(const Words& words) {
   static struct sigaction previous {};
@@ -106,6 +107,10 @@ void chain(const Words& words) {
     if (how == "exit") _exit(7);
     if (how == "recover") mprotect(page, 1, PROT_WRITE);
   };
+  if (how == "plain") {
+    action.sa_flags = 0;
+    action.sa_handler = [](int number) { previous.sa_handler(number); };
+  }
   sigaction(std::stoi(words.at(1)), &action, &previous);
 }
 

@@ -95,9 +95,13 @@ uint64_t fingerprint_of(const mcontext_t& registers) {
 
 // A later handler that calls ours may then recover, or write a crash report. But it may also have
 // called ours to end the process, and return. The instruction then faults again, for ever.
-bool is_stuck(int signal, const siginfo_t* info, const void* context) {
-  if (!is_fault(signal) || info == nullptr || context == nullptr || info->si_code <= 0)
-    return false;
+// A signal that will not come again gives no such second chance.
+bool ends_program(int signal, const Disposition& later, const siginfo_t* info,
+                  const void* context) {
+  if (!is_fault(signal)) return false;
+  // A handler that was not given these two cannot have passed them on.
+  if ((later.sa_flags & SA_SIGINFO) == 0 || info == nullptr || context == nullptr) return true;
+  if (info->si_code <= 0 || signal == SIGTRAP || signal == SIGSYS) return true;
   const uint64_t print = fingerprint_of(static_cast<const ucontext_t*>(context)->uc_mcontext);
   return last_fault.exchange(print) == print;
 }
@@ -134,8 +138,10 @@ void leave_to_program(const Disposition& earlier, int signal, siginfo_t* info, v
 void on_signal(int signal, siginfo_t* info, void* context) {
   const int saved_errno = errno;
   const Disposition earlier = previous(signal);
-  const bool is_chained = disposition_of(signal).sa_sigaction != on_signal;
-  if (earlier.sa_handler != SIG_DFL || (is_chained && !is_stuck(signal, info, context))) {
+  const Disposition current = disposition_of(signal);
+  const bool is_chained = current.sa_sigaction != on_signal;
+  if (earlier.sa_handler != SIG_DFL ||
+      (is_chained && !ends_program(signal, current, info, context))) {
     leave_to_program(earlier, signal, info, context);
   } else if (is_fault(signal)) {
     die_of_fault(*guarded, signal);
