@@ -192,6 +192,10 @@ void diagnose_environment(Diagnosis& diagnosis) {
   check_entries(diagnosis, "PATH", environment.faulty_program_folders);
   check_preloads(diagnosis);
   check_spelling(diagnosis);
+  if (!environment.withheld_names.empty()) {
+    diagnosis.add("env.not-examined")
+        .evidence({join(diagnosis.arena, environment.withheld_names, ", ")});
+  }
 }
 
 // The driver runs the injected library inside cuInit, and calls it back ever after.

@@ -144,6 +144,10 @@ Environment read_environment(Arena& arena, std::string_view root) {
                           .scheduler = find_scheduler()};
   for (const VariableSpec& spec : variable_specs()) {
     const char* value = heeded_value(spec.name.data());
+    const bool is_weighty = spec.role == Role::kSelection || spec.role == Role::kInjection;
+    if (value == nullptr && is_weighty && getenv(spec.name.data()) != nullptr) {
+      environment.withheld_names.push(arena, spec.name);
+    }
     if (value == nullptr || spec.name == kLdLibraryPath) continue;
     Variable variable{&spec, arena.copy(value)};
     if (const Fault fault = value_fault(arena, root, variable)) {

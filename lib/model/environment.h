@@ -30,6 +30,8 @@ struct Environment {
   List<Variable> variables;  // the known ones that are set
   // Others that CUDA may read or that resemble a known one. Their values are never kept.
   List<std::string_view> other_names;
+  // Set, and of consequence to CUDA, but kept from the workers of a privileged process.
+  List<std::string_view> withheld_names;
   List<FaultyPath> faulty_program_folders;  // entries of PATH that mention CUDA
   const Scheduler* scheduler = nullptr;
   // The process has changed LD_LIBRARY_PATH since it started. The value above is the one from the

@@ -80,6 +80,8 @@ def sweep(first: list[str], ways: Env) -> None:
             expect(os.fsencode(theirs) not in content, first, list(env), call, "looked there")
             if (call, form) == ("doctor", "text"):
                 expect(content.startswith(b"GPU usable"), first, list(env), content)
+                warns = b"env.not-examined" in content
+                expect(warns == ("CUDA_INJECTION64_PATH" in env), first, list(env), content)
     allowed = {"CUDA_DEVICE_MAX_CONNECTIONS=1", "CUDA_CACHE_DISABLE=1"}  # the library sets these
     allowed |= {f"{name}={value}" for name, value in PASSED_ON.items()}
     found = set(inherited.read_text().splitlines())
@@ -98,6 +100,6 @@ for kind in privileged_hosts():
         continue
     sweep([], ways)
     sweep(["adopt"], ways)
-if counts["privileged runs"] == 0:
+if counts["privileged runs"] == 0 and counts["failures"] == 0:
     skip("needs root or a second group, a folder without nosuid, and no NoNewPrivs")
 finish()

@@ -66,6 +66,10 @@ inline constexpr FindingKind kEnvironmentFindings[] = {
     {"env.path-entry-missing", Severity::kInfo, std::nullopt, Action::kChangeEnvironment,
      "A search path lists folders, or LD_PRELOAD libraries, that do not exist.",
      "Correct them, or take them out."},
+    {"env.not-examined", Severity::kWarning, Verdict::kDegraded, Action::kChangeEnvironment,
+     "This process is privileged, so it was probed without some variables that its own CUDA would "
+     "obey.",
+     "Unset them before the program starts CUDA."},
     {"env.breaks-cuda", Severity::kError, Verdict::kUnusable, Action::kChangeEnvironment,
      "CUDA fails in this environment and works after a change to it, which a search by trials "
      "found.",
