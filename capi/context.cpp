@@ -36,12 +36,9 @@ Result<cudaprobe_context*> open_context(const char* device) {
   TRY_LET(selector, parse_selector(arena, device == nullptr ? "0" : device));
   if (selector.terms.size() != 1)
     return invalid_argument({"a context is for one GPU, not several"});
-  const std::optional<LibraryFile> libcuda = find_library(arena, "", kDriverSoname);
-  TRY(arena.status());
-  if (!libcuda) return library_not_found(kDriverSoname);
-  TRY_LET(library, open_library(arena, libcuda->path));
+  TRY_LET(driver, open_driver(arena));
 
-  TRY_LET(handle, make_owned<cudaprobe_context>(Driver{library}));
+  TRY_LET(handle, make_owned<cudaprobe_context>(driver));
   TRY_LET(ordinal, find_ordinal(arena, handle->driver, selector));
   TRY_LET(context, Context::open(handle->driver, ordinal));
   handle->context = std::move(context);
@@ -87,6 +84,14 @@ Status add_vectors(const cudaprobe_context* handle, const Vectors& vectors, Memo
 }
 
 }  // namespace
+
+Result<Driver> open_driver(Arena& arena) {
+  const std::optional<LibraryFile> libcuda = find_library(arena, "", kDriverSoname);
+  TRY(arena.status());
+  if (!libcuda) return library_not_found(kDriverSoname);
+  TRY_LET(library, open_library(arena, libcuda->path));
+  return Driver{library};
+}
 
 Result<Context::Entered> enter(const cudaprobe_context* handle) {
   TRY(require(handle, "context"));

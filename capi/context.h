@@ -29,6 +29,9 @@ Shared<Handle> share(Handle* handle, void (*release)(Handle*)) {
   return {handle, release};
 }
 
+// Loads into the caller the libcuda that its own loader would pick.
+Result<Driver> open_driver(Arena& arena);
+
 // Checks the handle, and makes its context current while the result lives.
 Result<Context::Entered> enter(const cudaprobe_context* handle);
 

@@ -1,7 +1,7 @@
 #include "capi/boundary.h"
+#include "capi/context.h"
 #include "lib/base/owned.h"
 #include "lib/gpu/devices.h"
-#include "lib/host/libraries.h"
 #include "lib/profile/find_cupti.h"
 #include "lib/profile/lock.h"
 #include "lib/profile/nvprof.h"
@@ -53,14 +53,10 @@ void call_back(void* handle, const Activity& activity) {
 }
 
 Result<cudaprobe_profile*> start(const cudaprobe_profile_options* given) {
-  TRY_LET(options, read_options(given, "options"));
-  TRY_LET(api_calls, read_flag(options.api_calls, "options.api_calls"));
+  TRY_LET(options, read_options(given, "cudaprobe_profile_options"));
+  TRY_LET(api_calls, read_flag(options.api_calls, "api_calls"));
   Arena arena;
-  const std::optional<LibraryFile> libcuda = find_library(arena, "", kDriverSoname);
-  TRY(arena.status());
-  if (!libcuda) return library_not_found(kDriverSoname);
-  TRY_LET(library, open_library(arena, libcuda->path));
-  const Driver driver{library};
+  TRY_LET(driver, open_driver(arena));
   int driver_version = 0;
   TRY(driver.cuDriverGetVersion(&driver_version));
   TRY_LET(cupti, open_cupti(arena, driver_version));

@@ -4,7 +4,7 @@
 # Sets $options, to words of the form NAME or NAME=VALUE, and $operand.
 _cudaprobe_describe() {
   case $1 in
-    environment) operand='' options='--fail-on=warning|error --format=text|json|prometheus --json --output=FILE --root=DIR --help' ;;
+    environment) operand='' options='--fail-on=warning|error --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
     list) operand='' options='--details --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
     query) operand='' options='--device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
     vector-add) operand='' options='--elements=N --route=cubin|ptx|runtime|nvrtc|all --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;

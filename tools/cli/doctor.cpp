@@ -14,10 +14,7 @@ constexpr Option kOptions[] = {
     {"--expect-gpus", "N", "need N GPUs that work; the others then do not count", "--min-gpus"},
     {"--min-free-memory", "SIZE", "need this much free on a GPU, such as 500M or 20G"},
     {"--min-capability", "X.Y", "need this compute capability or a later one"},
-    {.name = "--route",
-     .value_name = "cubin|ptx|runtime|nvrtc|all",
-     .help = "routes to the GPU that must all pass",
-     .is_list = true},
+    route_option("cubin|ptx|runtime|nvrtc|all"),
     {.name = "--ignore", .value_name = "ID", .help = "leave these findings out", .is_list = true},
     kFailOnOption,
     {"--no-trials", nullptr, "do not try fixes"},
@@ -30,8 +27,9 @@ constexpr Example kExamples[] = {
      "doctor --min-free-memory 20G --min-capability 8.0 --json"},
 };
 
-constexpr Option kEnvironmentOptions[] = {kFailOnOption, kFormatOption, kJsonOption, kOutputOption,
-                                          kRootOption};
+constexpr Option kEnvironmentOptions[] = {kFailOnOption,   kTimeoutOption, kFormatOption,
+                                          kJsonOption,     kOutputOption,  kRootOption,
+                                          kInProcessOption};
 
 constexpr Example kEnvironmentExamples[] = {
     {"Stop a job early over a misspelled or leftover variable", "environment --fail-on warning"},

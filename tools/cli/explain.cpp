@@ -19,16 +19,9 @@ int run(const Arguments& arguments) {
          "cudaErrorNoDevice"});
     return kExitCannotRun;
   }
-  char* text = nullptr;
-  cudaprobe_error error;
-  if (cudaprobe_explain(arguments.operands()[0], read_format(arguments), &text, &error) !=
-      CUDAPROBE_OK) {
-    complain({error.message});
-    return kExitCannotRun;
-  }
-  const bool written = write_output(arguments.value("--output"), {text});
-  cudaprobe_text_free(text);
-  return written ? kExitOk : kExitCannotRun;
+  const LibraryText text =
+      text_from(cudaprobe_explain, arguments.operands()[0], read_format(arguments));
+  return text && write_output(arguments.value("--output"), {text.get()}) ? kExitOk : kExitCannotRun;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "tools/cli/printable.h"
 #include "tools/cli/probing.h"
 
 namespace cudaprobe::cli {
@@ -82,13 +83,8 @@ bool write_results(const Probing& probing, const cudaprobe_program* program) {
   const std::string_view image(static_cast<const char*>(info.image), info.image_bytes);
   if (probing.output_path != nullptr && !write_output(probing.output_path, {image})) return false;
   if (is_standard(probing.output_path)) return true;
-  char* text = nullptr;
-  cudaprobe_error error;
-  if (cudaprobe_program_render(program, probing.format, &text, &error) != CUDAPROBE_OK) {
-    complain({error.message});
-    return false;
-  }
-  return write_output(nullptr, {LibraryText(text).get()});
+  const LibraryText text = text_from(cudaprobe_program_render, program, probing.format);
+  return text && write_output(nullptr, {text.get()});
 }
 
 int run(const Arguments& arguments) {

@@ -7,10 +7,7 @@ constexpr Option kOptions[] = {
     {"--m", "M", "the rows of A and of the product (4096)"},
     {"--n", "N", "the columns of B and of the product (4096)"},
     {"--k", "K", "the columns of A and the rows of B (4096)"},
-    {.name = "--route",
-     .value_name = "cubin|ptx|nvrtc|all",
-     .help = "routes to the GPU that must all pass",
-     .is_list = true},
+    route_option("cubin|ptx|nvrtc|all"),
 };
 
 constexpr Example kExamples[] = {

@@ -11,6 +11,7 @@ cli = executable(
   'main.cpp',
   'matrix_multiply.cpp',
   'output.cpp',
+  'printable.cpp',
   'probing.cpp',
   'profile.cpp',
   'progress_bar.cpp',

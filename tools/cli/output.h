@@ -12,10 +12,6 @@ using Parts = std::initializer_list<std::string_view>;
 // Makes a closed pipe or a size limit an error, not a silent death. The writers below call it.
 void survive_failed_writes();
 
-// Control characters and bytes that are not UTF-8 become visible escapes, apart from those in
-// `kept`.
-void put_printable(std::string_view text, FILE* stream, std::string_view kept = "");
-
 // One line on standard error. Control characters are escaped, since the parts may be anyone's.
 void complain(Parts message);
 

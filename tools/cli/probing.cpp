@@ -52,18 +52,12 @@ std::optional<Probing> Probing::from(const Arguments& arguments) {
 
 int Probing::finish(const Report& report, std::string_view preamble) const {
   if (!report) return kExitCannotRun;
-  char* text = nullptr;
-  cudaprobe_error error;
-  const bool is_colored = format == CUDAPROBE_FORMAT_TEXT && shows_colors(output_path);
-  if (cudaprobe_report_render(report.get(), is_colored ? CUDAPROBE_FORMAT_COLORED_TEXT : format,
-                              &text, &error) != CUDAPROBE_OK) {
-    complain({error.message});
+  const bool is_text = format == CUDAPROBE_FORMAT_TEXT;
+  const LibraryText text =
+      text_from(cudaprobe_report_render, report.get(),
+                is_text && shows_colors(output_path) ? CUDAPROBE_FORMAT_COLORED_TEXT : format);
+  if (!text || !write_output(output_path, {is_text ? preamble : "", text.get()}))
     return kExitCannotRun;
-  }
-  const bool written =
-      write_output(output_path, {format == CUDAPROBE_FORMAT_TEXT ? preamble : "", text});
-  cudaprobe_text_free(text);
-  if (!written) return kExitCannotRun;
   return fails_on_warning ? exit_status_failing_on_warning(report.get())
                           : exit_status(report.get());
 }

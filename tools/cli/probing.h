@@ -19,20 +19,31 @@ inline constexpr Option kOutputOption = {"--output", "FILE",
                                          "write to FILE, and replace it atomically"};
 inline constexpr Option kRootOption = {
     "--root", "DIR", "read /proc, /sys, /dev, /etc and system libraries under DIR"};
+inline constexpr Option kTimeoutOption = {"--timeout", "SECONDS",
+                                          "the deadline for the whole probe (60)"};
+inline constexpr Option kInProcessOption = {
+    "--in-process", nullptr, "use no worker, as debuggers need; a hang is then not survived"};
 inline constexpr Option kFailOnOption = {"--fail-on", "warning|error",
                                          "exit with 1 on a warning too, or not (error)"};
+
+constexpr Option route_option(const char* choices) {
+  return {.name = "--route",
+          .value_name = choices,
+          .help = "routes to the GPU that must all pass",
+          .is_list = true};
+}
 
 inline constexpr Option kProbeOptions[] = {
     {.name = "--device",
      .value_name = "SELECTOR",
      .help = "ordinals, UUIDs or PCI addresses (every visible GPU)",
      .is_list = true},
-    {"--timeout", "SECONDS", "the deadline for the whole probe (60)"},
+    kTimeoutOption,
     kFormatOption,
     kJsonOption,
     kOutputOption,
     kRootOption,
-    {"--in-process", nullptr, "use no worker, as debuggers need; a hang is then not survived"},
+    kInProcessOption,
 };
 
 struct Probing {
@@ -57,6 +68,15 @@ struct Probing {
   // Writes the report, after `preamble` if it is text. Returns the exit status.
   int finish(const Report& report, std::string_view preamble = {}) const;
 };
+
+// `render` is a function of the library that returns text. Says why, if it returns null.
+template <class Render, class Subject>
+LibraryText text_from(Render render, const Subject* subject, cudaprobe_format format) {
+  char* text = nullptr;
+  cudaprobe_error error;
+  if (render(subject, format, &text, &error) != CUDAPROBE_OK) complain({error.message});
+  return LibraryText(text);
+}
 
 // From --format and --json.
 cudaprobe_format read_format(const Arguments& arguments);

@@ -2,6 +2,7 @@
 #include <climits>
 #include <cstdio>
 
+#include "tools/cli/printable.h"
 #include "tools/cli/probing.h"
 
 namespace cudaprobe::cli {

@@ -8,10 +8,7 @@ namespace {
 
 constexpr Option kOptions[] = {
     {"--elements", "N", "the length of the vectors (50000)"},
-    {.name = "--route",
-     .value_name = "cubin|ptx|runtime|nvrtc|all",
-     .help = "routes to the GPU that must all pass",
-     .is_list = true},
+    route_option("cubin|ptx|runtime|nvrtc|all"),
 };
 
 constexpr Example kExamples[] = {
