@@ -23,7 +23,8 @@ def read(path: str) -> str:
 
 
 def output_of(*command: str, **variables: str) -> str:
-    environment = os.environ | variables
+    # The user's own CUDA variables would change the reports.
+    environment = {"LD_LIBRARY_PATH": os.environ["LD_LIBRARY_PATH"], **variables}
     return subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True).stdout
 
 
@@ -44,7 +45,9 @@ def command_line_names(cli: str) -> Iterator[str]:
     for command in re.findall(r"^  ([a-z][a-z-]*)  ", overview, re.MULTILINE):
         yield f"command {command}"
         options = re.findall(
-            r"^  (-\S+(?:, -\S+)?)(?: (\S+))?", output_of(cli, command, "--help"), re.MULTILINE
+            r"^  (-[\w-]+(?:, -[\w-]+)?)(?: (\S+))?",
+            output_of(cli, command, "--help"),
+            re.MULTILINE,
         )
         for names, value in options:
             choices = value.removesuffix(",...").split("|") if "|" in value else [value and "VALUE"]
@@ -71,8 +74,9 @@ def report_names(cli: str, machines: str) -> Iterator[str]:
     ):
         yield f"finding {finding}"
     for check in re.findall(r'case Stage::\w+: return "(.+)"', read("lib/model/check.cpp")):
-        yield f"check {check}"
-    small = f"{machines}/small"
+        if check != "library-load":  # only a trial takes this step, and no report shows it
+            yield f"check {check}"
+    small = f"{machines}/small-pair"
     for probe in [["health"], ["vector-add"], ["doctor", "--expect-gpus", "9"]]:
         command = [cli, *probe, "--root", f"{small}/root"]
         for check in json.loads(output_of(*command, "--json", FAKE_MACHINE=small))["checks"]:

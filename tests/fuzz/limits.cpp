@@ -19,6 +19,11 @@ void check_limit(size_t limit, const std::string& refusal, ErrorFor error_for) {
   CHECK_CONTAINS(error_for(limit + 1), refusal);
 }
 
+std::string complaint_of(const Output& output) {
+  CHECK(output.status <= 3);
+  return output.err;
+}
+
 std::string padded(std::string text, size_t size) {
   text.resize(size, ' ');
   return text;
@@ -29,26 +34,26 @@ std::string padded(std::string text, size_t size) {
 TEST_CASE("the limits on a command line") {
   const Machine machine("no-gpu");
   check_limit(65536, "limit of 65536 bytes", [&](size_t size) {
-    return machine.cli({"query", "--device", padded("0", size)}).err;
+    return complaint_of(machine.cli({"query", "--device", padded("0", size)}));
   });
   check_limit(256, "more than 256 options", [&](size_t count) {  // one of them is --root
-    return machine.cli(Strings{"list"} + Strings(count - 1, "--json")).err;
+    return complaint_of(machine.cli(Strings{"list"} + Strings(count - 1, "--json")));
   });
   check_limit(1000000000, "at most 1e9", [&](size_t seconds) {
-    return machine.cli({"list", "--timeout", std::to_string(seconds)}).err;
+    return complaint_of(machine.cli({"list", "--timeout", std::to_string(seconds)}));
   });
   check_limit(86400, "limit of 24 hours", [&](size_t seconds) {
-    return machine.cli({"health", "--duration", std::to_string(seconds)}).err;
+    return complaint_of(machine.cli({"health", "--duration", std::to_string(seconds)}));
   });
   for (const char* side : {"--m", "--n", "--k"}) {
     check_limit(16777216, "limit of 16777216", [&](size_t size) {
-      return machine.cli({"matrix-multiply", side, std::to_string(size)}).err;
+      return complaint_of(machine.cli({"matrix-multiply", side, std::to_string(size)}));
     });
   }
   const std::string source = machine.scratch() / "source.cu";
   check_limit(16777216, "limit of 16 MiB", [&](size_t size) {
     write_file(source, padded("", size));
-    return machine.cli({"jit", source, "--arch", "sm_90", "--nvrtc", machine.root()}).err;
+    return complaint_of(machine.cli({"jit", source, "--arch", "sm_90", "--nvrtc", machine.root()}));
   });
 }
 

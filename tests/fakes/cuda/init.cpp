@@ -28,20 +28,6 @@ void reserve_address_range() {
                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 }
 
-const char* error_name(int code) {
-  switch (code) {
-    case kSuccess: return "CUDA_SUCCESS";
-    case kInvalidValue: return "CUDA_ERROR_INVALID_VALUE";
-    case kOutOfMemory: return "CUDA_ERROR_OUT_OF_MEMORY";
-    case kNotInitialized: return "CUDA_ERROR_NOT_INITIALIZED";
-    case kNoDevice: return "CUDA_ERROR_NO_DEVICE";
-    case kInvalidDevice: return "CUDA_ERROR_INVALID_DEVICE";
-    case kUnknown: return "CUDA_ERROR_UNKNOWN";
-    case 998: return "CUDA_ERROR_FROM_THE_FUTURE";  // a code that only the driver can name
-    default: return nullptr;
-  }
-}
-
 }  // namespace
 
 std::recursive_mutex& driver_mutex() {
@@ -82,12 +68,6 @@ int cuInit(unsigned flags) {
 int cuDriverGetVersion(int* version) {
   if (const int error = injected_error(__func__)) return error;
   return put(version, machine().number("cuda_version"));
-}
-
-int cuGetErrorName(int code, const char** name) {
-  if (const int error = injected_error(__func__)) return error;
-  *name = error_name(code);
-  return *name ? kSuccess : kInvalidValue;
 }
 
 int cuDeviceGetCount(int* count) {
