@@ -125,6 +125,8 @@ Result<Attempt> attempt(Probe& probe, const Check& failed, const Remedy& remedy)
   if (const Status waited = probe.workers.wait()) {
     for (const Answer& answer : worker->take_answers()) {
       if (answer.check.status == CUDAPROBE_ERROR_OUT_OF_MEMORY) return out_of_memory();
+      if (answer.check.was_killed())
+        return make_error(CUDAPROBE_ERROR_WORKER, {answer.check.detail});
       attempted.checks.push(arena, answer.check);
       if (answer.device_count) attempted.device_count = answer.device_count;
     }

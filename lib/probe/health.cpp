@@ -37,10 +37,10 @@ MatrixSize matrix_for(const Device& device) {
 }
 
 // The installed cuBLAS may not suit this driver or GPU. That explains a refusal or a crash, but not
-// a wrong result, a hang, or an error of the GPU's context.
+// a wrong result, a hang, a kill or an error of the GPU's context.
 bool may_be_the_librarys_fault(const Check& check) {
   const bool is_refusal = check.was_refused() && check.library != Library::kDriver;
-  return is_refusal || check.outcome == Outcome::kCrashed;
+  return is_refusal || (check.outcome == Outcome::kCrashed && !check.was_killed());
 }
 
 class HealthRun {

@@ -27,9 +27,9 @@ class Pursuit {
       if (blocks_start || probe_.report.checks.find(is_explained) != nullptr)
         open_.push(arena_, index);
     }
-    while (probe_.workers.time_left() > Duration::zero()) {
-      TRY_LET(goes_on, is_any_open(can_be_tried) ? try_fixes() : search());
-      if (!goes_on) break;
+    Result<bool> goes_on = true;
+    while (goes_on && *goes_on && probe_.workers.time_left() > Duration::zero()) {
+      goes_on = is_any_open(can_be_tried) ? try_fixes() : search();
     }
     List<Finding> kept;
     for (const Severity severity : kGravestFirst) {
@@ -39,6 +39,7 @@ class Pursuit {
       }
     }
     findings_ = kept;
+    TRY(goes_on);  // only now, so that what earlier trials showed is kept
     return arena_.status();
   }
 
@@ -188,11 +189,27 @@ Status try_nvrtc_path(Probe& probe, Finding& finding) {
   worker->queue({.stage = Stage::kLibraryLoad, .library = soname});
   TRY(probe.workers.wait());
   const Check& loaded = worker->take_answers().back().check;
-  if (loaded.outcome == Outcome::kTimedOut) return {};
+  if (loaded.outcome == Outcome::kTimedOut || loaded.was_killed()) return {};
   finding.trial = loaded.passed() ? Trial::kPassed : Trial::kFailed;
   finding.trial_detail =
       probe.arena.concat({"tried: with this change ", soname,
                           loaded.passed() ? " loads" : " still does not load: ", loaded.detail});
+  return {};
+}
+
+Status try_all(Probe& probe) {
+  // One failure stands for its like on the other GPUs: they share the environment.
+  List<Check> pursued;
+  const Diagnosis diagnosis(probe.arena, probe.report);
+  for (const Check& check : probe.report.checks) {
+    const auto is_alike = [&](const Check& each) { return each.failed_like(check); };
+    if (!is_worth_pursuing(diagnosis, check) || pursued.find(is_alike) != nullptr) continue;
+    pursued.push(probe.arena, check);
+    TRY(Pursuit(probe, check).run());
+  }
+  for (Finding& finding : probe.report.findings) {
+    if (has_id(finding, "nvrtc.off-path")) TRY(try_nvrtc_path(probe, finding));
+  }
   return {};
 }
 
@@ -203,22 +220,12 @@ Status run_trials(Probe& probe) {
     if (!finding.remedy.brings_unsafe_library) continue;
     finding.evidence.push(probe.arena, "not tried, since other users can replace that library");
   }
-  // One failure stands for its like on the other GPUs: they share the environment.
-  List<Check> pursued;
-  const Diagnosis diagnosis(probe.arena, probe.report);
-  for (const Check& check : probe.report.checks) {
-    const auto is_alike = [&](const Check& each) { return each.failed_like(check); };
-    if (!is_worth_pursuing(diagnosis, check) || pursued.find(is_alike) != nullptr) continue;
-    pursued.push(probe.arena, check);
-    // With no descriptors left for another worker, the report stands without its trials.
-    const Status status = Pursuit(probe, check).run();
-    if (!status && status.error().code == EMFILE) break;
-    TRY(status);
-  }
-  for (Finding& finding : probe.report.findings) {
-    if (has_id(finding, "nvrtc.off-path")) TRY(try_nvrtc_path(probe, finding));
-  }
-  return {};
+  const Status status = try_all(probe);
+  TRY(probe.arena.status());
+  // If a trial's worker lacks resources or is killed, the report stands without the rest.
+  const bool was_cut_short = !status && (status.error().status == CUDAPROBE_ERROR_WORKER ||
+                                         status.error().status == CUDAPROBE_ERROR_OUT_OF_MEMORY);
+  return was_cut_short ? Status() : status;
 }
 
 }  // namespace cudaprobe

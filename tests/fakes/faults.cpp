@@ -102,6 +102,8 @@ bool perform(const std::string& action, const char* call) {
     sigset_t none{};  // a real fault is fatal in a thread that blocks signals too
     pthread_sigmask(SIG_SETMASK, &none, nullptr);
     std::raise(SIGSEGV);
+  } else if (action == "kill") {
+    std::raise(SIGKILL);
   } else if (action == "exit") {
     _exit(0);
   } else if (action == "print") {

@@ -2,6 +2,7 @@
 #include <array>
 #include <memory>
 
+#include "tests/faults/handles.h"
 #include "tests/faults/misuse.h"
 #include "tests/faults/sweep.h"
 #include "tests/support/report.h"
@@ -14,14 +15,6 @@ namespace {
 
 using Index = Number<size_t>;
 const Number<cudaprobe_format> kJson = {CUDAPROBE_FORMAT_JSON};
-
-// A valid handle, for a function that is about to be misused.
-template <class T, class Function, class... Arguments>
-auto make(void (*release)(T*), Function function, Arguments... arguments) {
-  T* made = nullptr;
-  REQUIRE(function(arguments..., &made, nullptr) == CUDAPROBE_OK);
-  return std::unique_ptr<T, void (*)(T*)>(made, release);
-}
 
 template <class T>
 Options<T> sized(T options, Expect if_null = Expect::kSuccess) {

@@ -61,11 +61,12 @@ fault_tests = executable(
   'shortage_test.cpp',
   'sweep.cpp',
   'symbols_test.cpp',
+  'trials_test.cpp',
   dependencies: [test_dep, cudaprobe_dep],
   link_with: [workshop, jit_shared],
   override_options: test_options,
 )
-foreach topic : ['calls', 'interface', 'shortage', 'symbols']
+foreach topic : ['calls', 'interface', 'shortage', 'symbols', 'trials']
   test(
     'faults-' + topic,
     fault_tests,

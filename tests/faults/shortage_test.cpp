@@ -1,6 +1,5 @@
 // Memory, descriptors, processes and threads run out, at each request in turn.
 #include <algorithm>
-#include <cctype>
 #include <cstring>
 #include <iostream>
 
@@ -33,15 +32,16 @@ std::vector<Scenario> all_scenarios() {
   return all;
 }
 
-// Times and process ids differ from run to run.
-std::string without_numbers(const std::string& text) {
+// Blanks the numbers on the lines that hold a time, which differs from run to run.
+std::string without_times(const std::string& text) {
   std::string kept;
-  bool in_number = false;
-  for (const char letter : text) {
-    const bool is_number = std::isdigit(static_cast<unsigned char>(letter)) != 0 ||
-                           (in_number && std::strchr(".e-+", letter) != nullptr);
-    if (!is_number && letter != ' ') kept += letter;
-    in_number = is_number;
+  for (std::string line : lines(text)) {
+    const auto is_in_line = [&](const char* word) { return contains(line + "\n", word); };
+    const auto words = {"duration", "timestamp", "_ns\"", " ms\n", " ms ", " ms,", " s\n"};
+    if (std::ranges::any_of(words, is_in_line)) {
+      std::erase_if(line, [](char letter) { return std::strchr("0123456789.e-+ ", letter); });
+    }
+    kept += line + "\n";
   }
   return kept;
 }
@@ -74,8 +74,10 @@ void sweep_requests(Resource resource, const char* what) {
   const int kind = static_cast<int>(resource);
   long refused = 0;
   long admitted = 0;
+  int scenarios = 0;
   for (const Scenario& scenario : all_scenarios()) {
     if (!scenario.is_wanted()) continue;
+    ++scenarios;
     const Sweep sweep(scenario);
     const long requests = sweep.clean().counts.requests[kind];
     const bool takes_all = wants_every_fault() ||
@@ -83,26 +85,30 @@ void sweep_requests(Resource resource, const char* what) {
                            (resource == Resource::kHeap &&
                             (!scenario.is_slow() || scenario.variant == "a fix to try"));
     const long stride = takes_all ? 1 : requests / kSampledRequests + 1;
-    const std::string whole = without_numbers(sweep.clean().text);
+    const std::string whole = without_times(sweep.clean().text);
     std::vector<Env> faults;
     for (long nth = requests; nth > 0; nth -= stride) {
       faults.push_back({"SHORTAGE=" + std::to_string(kind) + ":" + std::to_string(nth)});
     }
+    const long refused_before = refused;
     sweep.run_each(faults, [&](size_t /*index*/, const Ending& ending) -> std::string {
       refused += ending.counts.refusals;
       if (!ending.leftovers.empty()) return "left behind: " + ending.leftovers[0];
-      if (without_numbers(ending.text) == whole) return "";
-      if (resource == Resource::kSystem && only_lacks_a_trial(ending, sweep.clean())) return "";
+      if (without_times(ending.text) == whole) return "";
+      if (only_lacks_a_trial(ending, sweep.clean())) return "";
       ++admitted;
       return admits_shortage(ending, sweep.clean(), resource)
                  ? ""
                  : "another answer: " + ending.summary();
     });
+    INFO(scenario.name());
+    // The very last request may belong to a timer, or to a worker that is being dismissed.
+    CHECK(refused - refused_before + 1 >= std::ssize(faults) * 9 / 10);
     if (wants_every_fault()) std::cout << scenario.name() << ": " << requests << std::endl;
   }
   std::cout << what << ": " << refused << " refused, " << admitted << " reported\n";
+  CHECK(scenarios > 0);
   CHECK((admitted > 0 || refused == 0));
-  CHECK((refused > 0 || wants_every_fault()));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <memory>
 #include <stdexcept>
 
+#include "tests/faults/handles.h"
 #include "tests/support/files.h"
 #include "tests/support/json.h"
 #include "tests/support/paths.h"
@@ -20,23 +21,6 @@ constexpr Floats kDoubled = {2, 4, 6, 8};
 
 void expect(bool holds, const char* otherwise) {
   if (!holds) throw std::logic_error(otherwise);
-}
-
-// Supplies the last argument.
-template <class Function, class... Arguments>
-void call(Function function, Arguments... arguments) {
-  cudaprobe_error error{};
-  const cudaprobe_status status = function(arguments..., &error);
-  expect(status == error.status, "the status and the error differ");
-  if (status != CUDAPROBE_OK) throw cudaprobe_error(error);
-}
-
-// Supplies the last two.
-template <class T, class Function, class... Arguments>
-auto make(void (*release)(T*), Function function, Arguments... arguments) {
-  T* made = nullptr;
-  call(function, arguments..., &made);
-  return std::unique_ptr<T, void (*)(T*)>(made, release);
 }
 
 template <class Function, class Subject>
