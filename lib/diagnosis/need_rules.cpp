@@ -10,20 +10,20 @@ void check_device(Diagnosis& diagnosis, size_t index) {
   const Device& device = diagnosis.report.devices[index];
   const int64_t needed_mib = (needs.free_memory_bytes - 1) / kMebibyte + 1;
   if (device.capability && *device.capability < needs.capability) {
-    diagnosis.add(
-        "needs.capability",
-        {"Its compute capability is ", device.capability->major, '.', device.capability->minor,
-         ", and ", needs.capability.major, '.', needs.capability.minor, " is needed"},
-        index);
+    diagnosis.add("needs.capability",
+                  {"The GPU's compute capability is ", device.capability->major, '.',
+                   device.capability->minor, ", and ", needs.capability.major, '.',
+                   needs.capability.minor, " is needed"},
+                  index);
   } else if (device.total_memory_bytes && *device.total_memory_bytes < needs.free_memory_bytes) {
     diagnosis.add("needs.total-memory",
-                  {"It has ", *device.total_memory_bytes / kMebibyte, " MiB in all, and ",
+                  {"The GPU has ", *device.total_memory_bytes / kMebibyte, " MiB in all, and ",
                    needed_mib, " MiB are needed"},
                   index);
   } else if (device.free_memory_bytes && *device.free_memory_bytes < needs.free_memory_bytes) {
     diagnosis.add("needs.free-memory",
-                  {"It has ", *device.free_memory_bytes / kMebibyte, " MiB free, and ", needed_mib,
-                   " MiB are needed"},
+                  {"The GPU has ", *device.free_memory_bytes / kMebibyte, " MiB free, and ",
+                   needed_mib, " MiB are needed"},
                   index);
   }
 }
