@@ -86,23 +86,23 @@ TEST_CASE("probes of every kind leave descriptors, children, threads and memory 
   CHECK(after.mapped_bytes == before.mapped_bytes);
 }
 
-TEST_CASE("an NVRTC that is passed over is loaded once, however often the host compiles") {
+TEST_CASE("an NVRTC that does not suit is loaded once, however often the host tries") {
   const Machine machine("h100");
-  const std::string old = install_nvrtc(machine, "/usr/local/cuda/lib64", 11, 4, "80");
-  install_nvrtc(machine, "/usr/local/cuda-12.9/lib64", 12, 9, "90");
+  const auto install = [&](const char* architectures) {
+    install_nvrtc(machine, "/usr/local/cuda/lib64", 11, 4, architectures);
+  };
+  install("80");
   in_child([&] {
     const ScopedEnv no_others({"VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH"});
     const cudaprobe_options probe = on(machine);
-    const auto compiled_by = [&](const char* architecture) {
-      const Program program("", {.architecture = architecture, .probe = &probe});
-      return cudaprobe_program_nvrtc_at(program.get(), 0)->version_major;
+    const auto compile = [&](const char* architecture) {
+      return Program("", {.architecture = architecture, .probe = &probe}).failure();
     };
-    for (int i = 0; i < 5; ++i) CHECK(compiled_by("sm_90") == 12);
-    CHECK(machine.calls("nvrtcVersion").size() == 1 + 5);
-    CHECK(compiled_by("sm_80") == 11);
+    for (int i = 0; i < 5; ++i) CHECK_CONTAINS(compile("sm_90").message, "does not know sm_90");
+    CHECK(machine.calls("nvrtcVersion").size() == 1);
+    CHECK(compile("sm_80") == kOk);
 
-    remove_tree(old);
-    install_nvrtc(machine, "/usr/local/cuda/lib64", 11, 4, "80 90");
-    CHECK(compiled_by("sm_90") == 11);
+    install("80 90");
+    CHECK(compile("sm_90") == kOk);
   });
 }
