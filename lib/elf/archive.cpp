@@ -34,8 +34,10 @@ Result<RegularFile> open_thin_member(std::string_view name, const FileRange& lon
   TRY_LET(part, long_names.slice(*offset, size, "a member's name"));
   TRY_LET(names, part.read_all(scratch, PATH_MAX));
   const std::string_view path = take(names, names.find("/\n"));
-  return open_regular_file(scratch,
-                           starts_with(path, "/") ? path : scratch.concat({folder, '/', path}));
+  Result<RegularFile> member = open_regular_file(
+      scratch, starts_with(path, "/") ? path : scratch.concat({folder, '/', path}));
+  TRY(scratch.status());  // or a path that did not fit would pass for a missing member
+  return member;
 }
 
 }  // namespace

@@ -64,6 +64,7 @@ Result<BinaryFile> read_archive(Arena& arena, const FileRange& bytes, std::strin
     if (!target.is_64_bit || !target.is_little_endian) return {};
     Arena scratch;
     TRY_LET(elf, ElfFile::read(scratch, member));
+    TRY(scratch.status());
     TRY(add_embedded_fatbins(arena, elf, file.code));
     TRY(add_cuda_symbols(arena, elf, SymbolKind::kUndefined, wanted));
     return add_cuda_symbols(arena, elf, SymbolKind::kDefined, defined);

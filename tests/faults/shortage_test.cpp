@@ -82,6 +82,7 @@ void sweep_requests(Resource resource, const char* what) {
     const long requests = sweep.clean().counts.requests[kind];
     const bool takes_all = wants_every_fault() ||
                            (resource == Resource::kSystem && scenario.use == "inspect") ||
+                           (resource == Resource::kArena && scenario.name() == "inspect") ||
                            (resource == Resource::kHeap &&
                             (!scenario.is_slow() || scenario.variant == "a fix to try"));
     const long stride = takes_all ? 1 : requests / kSampledRequests + 1;
