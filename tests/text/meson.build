@@ -31,6 +31,7 @@ foreach sweep : text_sweeps
     args: meson.project_build_root(),
     env: {'PYTHONDONTWRITEBYTECODE': '1'},
     depends: [test_depends, built_machines, text_libraries, text_host],
+    suite: sweep == 'hostile' ? ['sweeps'] : [],
     timeout: 600,
   )
 endforeach
