@@ -13,7 +13,7 @@ import (
 func TestExplain(t *testing.T) {
 	for subject, want := range map[string]string{
 		"devnode.uvm-missing": "nvidia-modprobe",
-		"cupti:39":         `"library": "cupti"`,
+		"cupti:39":            `"library": "cupti"`,
 	} {
 		if got, err := cudaprobe.Explain(subject, cudaprobe.FormatJSON); err != nil || !strings.Contains(got, want) {
 			t.Errorf("Explain(%q) = %q, %v", subject, got, err)

@@ -3,6 +3,8 @@
 namespace test {
 namespace {
 
+constexpr const char* kEmptyFatbin = "/empty.fatbin";
+
 template <class Own>
 Report probe_with(cudaprobe_status (*probe)(const cudaprobe_options*, const Own*,
                                             cudaprobe_report**, cudaprobe_error*),
@@ -33,7 +35,7 @@ Report health(cudaprobe_options options) {
 }
 
 Report inspect(cudaprobe_options options) {
-  const std::string file = build_path("tests/fakes/nvrtc/libbuiltins-13.0.so");
+  const std::string file = options.root + std::string(kEmptyFatbin);
   const char* path = file.c_str();
   return probe_with(cudaprobe_probe_inspect, options, {.path_count = 1, .paths = &path});
 }
@@ -65,7 +67,9 @@ constexpr ProbeKind kKinds[] = {
 
 MixedMachine::MixedMachine()
     : Machine("eight-gpus", {"gpus = 3", "gpu2.processes = 4321:1000000000",
-                             "fault = cuLaunchKernel=crash,gpu=1;kernel=wrong,gpu=2"}) {}
+                             "fault = cuLaunchKernel=crash,gpu=1;kernel=wrong,gpu=2"}) {
+  write_file(root() + kEmptyFatbin, std::string("\x50\xed\x55\xba\1\0\x10", 7) + std::string(9, 0));
+}
 
 Report ProbeKind::run(const MixedMachine& machine, const cudaprobe_cancel* cancel) const {
   // The deadline is far off, so that a loaded machine decides no result.

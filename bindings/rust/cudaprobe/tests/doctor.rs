@@ -32,7 +32,8 @@ fn needs_pick_a_device_or_give_each_a_reason() {
 
         let large = DoctorOptions::new().depth(Depth::Query).min_free_memory_bytes(1 << 40);
         assert_eq!(probe.doctor(&large).unwrap().cause().unwrap().id, "needs.total-memory");
-        let ignoring = probe.doctor(&large.ignore("env.restriction").ignore("needs.total-memory")).unwrap();
+        let ignoring =
+            probe.doctor(&large.ignore("env.restriction").ignore("needs.total-memory")).unwrap();
         assert_eq!(ignoring.verdict(), Verdict::Unknown);
         let error =
             probe.doctor(&needs.min_capability(Capability { major: 8, minor: 10 })).unwrap_err();
