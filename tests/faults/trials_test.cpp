@@ -54,9 +54,12 @@ TEST_CASE("a search ends without a conclusion if any of its trials is killed") {
 TEST_CASE("a crash inside cuBLAS is the library's fault, and a kill is not") {
   const Workshop shop;
   for (const std::string signal : {"11", "9"}) {
-    const std::string source =
-        "int raise(int); __attribute__((constructor)) static void die(void) { raise(" + signal +
-        "); }";
+    // By the default action, since a sanitizer's handler would report the crash as ours.
+    const std::string source = replaced(
+        "#include <signal.h>\n"
+        "__attribute__((constructor)) static void die(void) { signal(SIGSEGV, SIG_DFL); "
+        "raise(NUMBER); }",
+        "NUMBER", signal);
     shop.library(signal + "/lib64/libcublas.so.13", {.source = source});
     const Sweep sweep({"health", false, "", {}, {"CUDA_HOME=" + shop / signal}});
     CHECK_CONTAINS(sweep.clean().text, "died of signal " + signal);
