@@ -188,7 +188,11 @@ TEST_CASE("included files compile the same with a byte-order mark") {
 
   write_file(scratch / "hidden.h", mark + "int x;");
   const Program hidden("#define NAME <hidden.h>\n#include NAME\n", kAmpere, {"-I", scratch.path()});
-  CHECK_CONTAINS(hidden.failure().message, "starts with a byte-order mark");
+  CHECK_CONTAINS(hidden.failure().message, "hidden.h(1): error: unrecognized token");
+  // NVRTC 11.7 does not quote the line, so nothing shows which token it met.
+  if (cudaprobe_program_nvrtc_at(marked.get(), 0)->version_major >= 12) {
+    CHECK_CONTAINS(hidden.failure().message, "starts with a byte-order mark");
+  }
 }
 
 TEST_CASE("an option of the assembler that lacks its value is named") {
