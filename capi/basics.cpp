@@ -22,7 +22,7 @@ cudaprobe_status cudaprobe_cancel_create(cudaprobe_cancel** cancel, cudaprobe_er
 }
 
 void cudaprobe_cancel_request(cudaprobe_cancel* cancel) {
-  if (cancel != nullptr) cancel->requested = true;
+  if (cancel != nullptr) cancel->token.request();
 }
 
 void cudaprobe_cancel_free(cudaprobe_cancel* cancel) {

@@ -4,8 +4,8 @@
 #include "lib/base/owned.h"
 #include "lib/gpu/devices.h"
 #include "lib/gpu/memory.h"
-#include "lib/host/libraries.h"
-#include "lib/model/selector.h"
+#include "lib/host/libraries/libraries.h"
+#include "lib/model/gpu/selector.h"
 
 namespace cudaprobe {
 namespace {

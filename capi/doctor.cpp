@@ -64,12 +64,12 @@ cudaprobe_status cudaprobe_probe_doctor(const cudaprobe_options* options,
   return run_probe(options, ProbeKind::kDoctor, report, error, [&](Probe& probe) -> Status {
     TRY_LET(wanted, read_options(doctor_options, "cudaprobe_doctor_options"));
     TRY(read_request(probe, wanted));
-    return conduct_doctor(probe);
+    return observe_doctor(probe);
   });
 }
 
 cudaprobe_status cudaprobe_probe_environment(const cudaprobe_options* options,
                                              cudaprobe_report** report, cudaprobe_error* error) {
   return run_probe(options, ProbeKind::kEnvironment, report, error,
-                   [](Probe& probe) { return conduct_environment(probe); });
+                   [](Probe& probe) { return observe_environment(probe); });
 }

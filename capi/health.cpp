@@ -35,7 +35,7 @@ cudaprobe_status cudaprobe_probe_health(const cudaprobe_options* options,
     if (probe.settings.workers.timeout <= planned) {
       return invalid_argument({"the timeout must be longer than the duration"});
     }
-    return conduct_health(probe, *request);
+    return observe_health(probe, *request);
   };
   return run_probe(options, ProbeKind::kHealth, report, error, conduct, planned);
 }

@@ -2,7 +2,7 @@
 
 #include "capi/boundary.h"
 #include "capi/probe.h"
-#include "lib/host/inspect_files.h"
+#include "lib/host/binary/inspect_files.h"
 
 using namespace cudaprobe;
 

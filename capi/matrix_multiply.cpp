@@ -2,8 +2,8 @@
 
 #include "capi/boundary.h"
 #include "capi/probe.h"
-#include "lib/probe/exercise.h"
-#include "lib/probe/survey.h"
+#include "lib/probe/device_query.h"
+#include "lib/probe/gpu_work.h"
 
 namespace cudaprobe {
 namespace {
@@ -30,8 +30,8 @@ Status multiply_matrices(Probe& probe, const cudaprobe_matrix_multiply_options* 
   const List<Step> steps = steps_by_routes(
       probe.arena, wanted.routes == 0 ? CUDAPROBE_ROUTE_CUBIN | CUDAPROBE_ROUTE_PTX : wanted.routes,
       {.stage = Stage::kMatrixMultiply, .matrix = {m, n, k}});
-  TRY_LET(worker, survey_devices(probe));
-  return worker == nullptr ? Status() : exercise_devices(probe, worker, steps);
+  TRY_LET(worker, describe_devices(probe));
+  return worker == nullptr ? Status() : run_on_devices(probe, worker, steps);
 }
 
 }  // namespace

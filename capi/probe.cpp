@@ -5,10 +5,11 @@
 
 #include "capi/boundary.h"
 #include "capi/report.h"
-#include "lib/base/files.h"
-#include "lib/probe/exercise.h"
+#include "lib/os/files.h"
+#include "lib/probe/device_query.h"
+#include "lib/probe/gpu_work.h"
 #include "lib/probe/list.h"
-#include "lib/probe/survey.h"
+#include "lib/worker/steps/extra_steps.h"
 
 namespace cudaprobe {
 
@@ -28,7 +29,7 @@ Result<std::string_view> read_root(Arena& arena, const char* root) {
   const auto status = path ? file_status(arena, *path) : path.error();
   TRY(arena.status());
   if (!status) return invalid_argument({"cannot use the root ", status.error().message});
-  if (!S_ISDIR(status->st_mode)) return invalid_argument({"the root ", root, " is not a folder"});
+  if (!status->is_folder()) return invalid_argument({"the root ", root, " is not a folder"});
   return *path == "/" ? std::string_view() : *path;
 }
 
@@ -51,7 +52,7 @@ Result<ProbeSettings> read_settings(Arena& arena, const cudaprobe_options* given
                   .timeout = timeout,
                   .program = {.path = arena.copy(worker_path != nullptr ? worker_path : ""),
                               .image = {embedded::worker, embedded::worker_size}},
-                  .cancelled = options.cancel != nullptr ? &options.cancel->requested : nullptr},
+                  .cancel = options.cancel != nullptr ? &options.cancel->token : nullptr},
       .selector = selector,
       .root = root};
 }
@@ -62,6 +63,7 @@ cudaprobe_status run_probe(const cudaprobe_options* options, ProbeKind kind,
   return hand_over(report, error, [&]() -> Result<cudaprobe_report*> {
     TRY_LET(handle, make_owned<cudaprobe_report>());
     TRY_LET(settings, read_settings(handle->arena, options, planned));
+    settings.workers.extra_steps = kind == ProbeKind::kDoctor ? run_profile_step : run_health_step;
     Probe probe(handle->arena, settings, kind);
     TRY(conduct(probe));
     TRY_LET(concluded, probe.conclude());
@@ -93,8 +95,8 @@ cudaprobe_status cudaprobe_probe_list(const cudaprobe_options* options,
 cudaprobe_status cudaprobe_probe_query(const cudaprobe_options* options, cudaprobe_report** report,
                                        cudaprobe_error* error) {
   return run_probe(options, ProbeKind::kQuery, report, error, [](Probe& probe) -> Status {
-    TRY_LET(worker, survey_devices(probe));
-    return worker == nullptr ? Status() : survey_peers(probe, worker);
+    TRY_LET(worker, describe_devices(probe));
+    return worker == nullptr ? Status() : query_peer_access(probe, worker);
   });
 }
 
@@ -108,7 +110,7 @@ cudaprobe_status cudaprobe_probe_vector_add(const cudaprobe_options* options,
     const List<Step> steps =
         vector_add_steps(probe.arena, wanted.routes == 0 ? kDefaultRoutes : wanted.routes,
                          wanted.elements == 0 ? kDefaultVectorElements : wanted.elements);
-    TRY_LET(worker, survey_devices(probe));
-    return worker == nullptr ? Status() : exercise_devices(probe, worker, steps);
+    TRY_LET(worker, describe_devices(probe));
+    return worker == nullptr ? Status() : run_on_devices(probe, worker, steps);
   });
 }

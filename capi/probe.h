@@ -8,7 +8,7 @@
 #include "lib/probe/probe.h"
 
 struct cudaprobe_cancel {
-  std::atomic<bool> requested = false;
+  mutable cudaprobe::CancelToken token;
 };
 
 namespace cudaprobe {

@@ -5,10 +5,10 @@
 #include "lib/base/owned.h"
 #include "lib/base/strings.h"
 #include "lib/base/text.h"
-#include "lib/host/kernel_driver.h"
+#include "lib/host/machine/kernel_driver.h"
 #include "lib/jit/compile.h"
-#include "lib/model/cuda_releases.h"
-#include "lib/probe/survey.h"
+#include "lib/model/libraries/cuda_releases.h"
+#include "lib/probe/device_query.h"
 
 struct cudaprobe_program {
   cudaprobe::Arena arena;
@@ -76,7 +76,7 @@ Result<Source> read_source(Arena& arena, const char* text, const cudaprobe_compi
 
 Result<Target> probe_first_gpu(Arena& arena, const ProbeSettings& settings) {
   Probe probe(arena, settings, ProbeKind::kQuery);
-  TRY(survey_devices(probe));
+  TRY(describe_devices(probe));
   TRY_LET(report, probe.conclude());
   const auto& driver = report.facts.cuda_driver_version;
   if (driver && !report.devices.empty() && report.devices[0].capability) {

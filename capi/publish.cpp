@@ -52,7 +52,8 @@ WithItems<cudaprobe_check, cudaprobe_measurement> to_public(Arena& arena, const 
            .route = static_cast<cudaprobe_route>(check.route),
            .outcome = static_cast<cudaprobe_outcome>(check.outcome),
            .library = static_cast<cudaprobe_library>(check.library),
-           .code = check.code},
+           .code = check.library == Library::kNone ? static_cast<int32_t>(check.system_error)
+                                                   : check.code},
           measurements};
 }
 

@@ -1,6 +1,7 @@
 # The layers, lowest first. Each may use only those above it in this list.
 lib_sources = []
 subdir('base')
+subdir('os')
 subdir('model')
 subdir('elf')
 subdir('host')
@@ -10,6 +11,7 @@ subdir('profile')
 subdir('jit')
 subdir('checks')
 subdir('diagnosis')
+subdir('worker')
 subdir('probe')
 subdir('report')
 

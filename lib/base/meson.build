@@ -1,7 +1,8 @@
 lib_sources += files(
   'arena.cpp',
-  'files.cpp',
+  'enum_names.cpp',
   'json.cpp',
+  'paths.cpp',
   'piece.cpp',
   'printable.cpp',
   'result.cpp',

@@ -5,11 +5,11 @@
 #include <string_view>
 
 #include "lib/base/callback.h"
-#include "lib/base/clock.h"
 #include "lib/checks/progress.h"
 #include "lib/gpu/context.h"
 #include "lib/gpu/memory_pattern.h"
 #include "lib/model/check.h"
+#include "lib/os/clock.h"
 
 namespace cudaprobe {
 

@@ -1,10 +1,10 @@
 #include "lib/diagnosis/check_rules.h"
 
-#include "lib/base/clock.h"
 #include "lib/base/strings.h"
 #include "lib/diagnosis/catalogue/check.h"
-#include "lib/diagnosis/machine_rules.h"
+#include "lib/diagnosis/machine/machine_rules.h"
 #include "lib/nvidia/codes.h"
+#include "lib/os/clock.h"
 
 namespace cudaprobe {
 namespace {
@@ -30,7 +30,7 @@ bool is_nvml(const Check& check) {
 }
 
 FindingId id_of_start_failure(const Check& check) {
-  if (check.cuda_returned(cuda_code::kNoDevice) || check.status == CUDAPROBE_ERROR_NOT_FOUND) {
+  if (check.cuda_returned(cuda_code::kNoDevice) || check.error == ErrorKind::kNotFound) {
     return "device.none-visible";
   }
   return "driver.init-failed";
@@ -39,7 +39,7 @@ FindingId id_of_start_failure(const Check& check) {
 FindingId id_of_device_failure(const Report& report, const Check& check) {
   const Device& device = report.devices[*check.device];
   if (check.has_wrong_result()) return "compute.wrong-result";
-  if (check.status == CUDAPROBE_ERROR_UNAVAILABLE) return "driver.function-missing";
+  if (check.error == ErrorKind::kUnavailable) return "driver.function-missing";
   if (check.cuda_returned(cuda_code::kOutOfMemory) &&
       (check.stage != Stage::kContext || !had_room_for_context(report.facts, device))) {
     return "device.out-of-memory";
@@ -60,7 +60,7 @@ FindingId id_of_failure(const Report& report, const Check& check) {
   if (check.outcome == Outcome::kCrashed) {
     return check.was_killed() ? FindingId("probe.killed") : FindingId("driver.crash");
   }
-  if (check.status == CUDAPROBE_ERROR_OUT_OF_MEMORY) return "probe.out-of-memory";
+  if (check.error == ErrorKind::kOutOfMemory) return "probe.out-of-memory";
   if (is_nvml(check)) {
     const bool found_nothing = check.stage == Stage::kNvmlInit && report.devices.empty() &&
                                report.unmatched_selector_terms.empty() &&
@@ -106,7 +106,7 @@ bool leaves_unproved(const Report& report, const Check& skipped) {
   const auto accounts_for_it = [&](const Check& check) {
     if (check.stage == Stage::kCompile && skipped.route != Route::kNvrtc) return false;
     return check.went_wrong() && !(is_required && check.route != Route::kNone &&
-                                   skipped.status == CUDAPROBE_ERROR_UNSUPPORTED);
+                                   skipped.error == ErrorKind::kUnsupported);
   };
   if (on_this_gpu(accounts_for_it)) return false;
   return is_required || !on_this_gpu([](const Check& check) { return check.computed(); });

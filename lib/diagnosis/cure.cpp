@@ -2,13 +2,13 @@
 
 #include "lib/base/strings.h"
 #include "lib/diagnosis/check_rules.h"
-#include "lib/diagnosis/driver_choice.h"
+#include "lib/diagnosis/libraries/driver_choice.h"
 #include "lib/diagnosis/rules.h"
 
 namespace cudaprobe {
 namespace {
 
-Draft blame_variables(Diagnosis& diagnosis, const Remedy& cure) {
+Draft blame_variables(Diagnosis& diagnosis, const Fix& cure) {
   Arena& arena = diagnosis.arena;
   const std::string_view names = join(arena, edited_names(arena, cure.edits), " and ");
   Draft draft = diagnosis.add("env.breaks-cuda", {"CUDA fails because of ", names});
@@ -22,7 +22,7 @@ Draft blame_variables(Diagnosis& diagnosis, const Remedy& cure) {
   return draft;
 }
 
-Draft blame_library(Diagnosis& diagnosis, const Remedy& cure) {
+Draft blame_library(Diagnosis& diagnosis, const Fix& cure) {
   Draft draft =
       diagnosis.add("library.another-works",
                     {"CUDA fails with the libcuda that this process gets, and works with another"});
@@ -37,8 +37,7 @@ Draft blame_library(Diagnosis& diagnosis, const Remedy& cure) {
 
 }  // namespace
 
-Finding finding_for_cure(Arena& arena, const Report& report, const Check& failed,
-                         const Remedy& cure) {
+Finding finding_for_cure(Arena& arena, const Report& report, const Check& failed, const Fix& cure) {
   Diagnosis diagnosis(arena, report);
   Draft draft =
       cure.libcuda.empty() ? blame_variables(diagnosis, cure) : blame_library(diagnosis, cure);

@@ -11,7 +11,7 @@
 #include "lib/base/strings.h"
 #include "lib/diagnosis/binary/rules.h"
 #include "lib/diagnosis/check_rules.h"
-#include "lib/diagnosis/machine_rules.h"
+#include "lib/diagnosis/machine/machine_rules.h"
 #include "lib/diagnosis/rules.h"
 #include "lib/diagnosis/verdict.h"
 

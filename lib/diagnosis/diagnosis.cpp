@@ -48,7 +48,7 @@ Draft& Draft::edit(const Edit& edit) {
   return action(Action::kChangeEnvironment);
 }
 
-Draft& Draft::remedy(const Remedy& remedy) {
+Draft& Draft::remedy(const Fix& remedy) {
   finding().remedy = remedy;
   return action(Action::kChangeEnvironment);
 }

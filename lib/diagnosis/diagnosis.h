@@ -26,7 +26,7 @@ class Draft {
 
   // A fix that can be tried. It is shown as shell commands.
   Draft& edit(const Edit& edit);
-  Draft& remedy(const Remedy& remedy);
+  Draft& remedy(const Fix& remedy);
 
   // Unless one of these says otherwise, an error accounts for a failure to start CUDA and for the
   // calls that failed on its GPU, but never for a crash, a hang or a wrong result.

@@ -6,7 +6,7 @@
 #include "lib/elf/linkage.h"
 #include "lib/elf/symbols.h"
 #include "lib/elf/versions.h"
-#include "lib/model/inspection.h"
+#include "lib/model/binary/inspection.h"
 
 namespace cudaprobe {
 

@@ -5,7 +5,7 @@
 
 #include "lib/base/sorted.h"
 #include "lib/elf/lz4.h"
-#include "lib/model/cuda_releases.h"
+#include "lib/model/libraries/cuda_releases.h"
 
 namespace cudaprobe {
 namespace {

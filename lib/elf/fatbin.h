@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "lib/elf/elf_file.h"
-#include "lib/model/gpu_code.h"
+#include "lib/model/binary/gpu_code.h"
 
 namespace cudaprobe {
 

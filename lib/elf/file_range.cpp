@@ -1,9 +1,5 @@
 #include "lib/elf/file_range.h"
 
-#include <fcntl.h>
-
-#include <cerrno>
-
 #include "lib/base/strings.h"
 #include "lib/base/text.h"
 
@@ -32,11 +28,9 @@ bool FileRange::starts_with(std::string_view magic) const {
 Status FileRange::read_into(uint64_t offset, std::span<std::byte> buffer) const {
   TRY_LET(part, slice(offset, buffer.size(), "a record"));
   for (size_t done = 0; done < buffer.size();) {
-    const ssize_t size = TEMP_FAILURE_RETRY(pread(descriptor_, &buffer[done], buffer.size() - done,
-                                                  static_cast<off_t>(part.start_ + done)));
-    if (size < 0) return system_error(errno, {"cannot read"});
+    TRY_LET(size, read_at(descriptor_, part.start_ + done, buffer.subspan(done)));
     if (size == 0) return malformed({"truncated while it was being read"});
-    done += static_cast<size_t>(size);
+    done += size;
   }
   return {};
 }
@@ -67,11 +61,10 @@ Result<std::string_view> FileRange::read_text(Arena& arena, uint64_t offset) con
 
 Result<RegularFile> open_regular_file(Arena& arena, std::string_view path) {
   TRY_LET(status, file_status(arena, path));
-  if (!S_ISREG(status.st_mode)) return invalid_argument({path, " is not a regular file"});
-  // O_NONBLOCK, in case a pipe has taken the name since.
-  TRY_LET(file, open_file(arena, path, O_RDONLY | O_NONBLOCK));
-  const FileRange bytes(file.get(), static_cast<uint64_t>(status.st_size));
-  return RegularFile{std::move(file), file_id(status), bytes};
+  if (!status.is_regular()) return invalid_argument({path, " is not a regular file"});
+  TRY_LET(file, open_for_reading(arena, path));  // a pipe may have taken the name since
+  const FileRange bytes(file.get(), status.size_bytes);
+  return RegularFile{std::move(file), status.id, bytes};
 }
 
 }  // namespace cudaprobe

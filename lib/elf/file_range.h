@@ -10,8 +10,8 @@
 
 #include "lib/base/arena.h"
 #include "lib/base/callback.h"
-#include "lib/base/files.h"
 #include "lib/base/result.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe {
 
@@ -62,17 +62,6 @@ class FileRange {
   uint64_t start_ = 0;
   uint64_t size_ = 0;
 };
-
-// The same for every name of one file.
-struct FileId {
-  uint64_t device = 0;
-  uint64_t inode = 0;
-  auto operator<=>(const FileId&) const = default;
-};
-
-inline FileId file_id(const struct stat& status) {
-  return {status.st_dev, status.st_ino};
-}
 
 struct RegularFile {
   Descriptor descriptor;

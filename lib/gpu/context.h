@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "lib/model/attributes.h"
+#include "lib/model/gpu/attributes.h"
 #include "lib/nvidia/driver.h"
 
 namespace cudaprobe {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "lib/model/device.h"
+#include "lib/model/gpu/device.h"
 #include "lib/nvidia/driver.h"
 
 namespace cudaprobe {

@@ -1,7 +1,7 @@
 // What NVML says about the GPUs. None of this starts CUDA.
 #pragma once
 
-#include "lib/model/device.h"
+#include "lib/model/gpu/device.h"
 #include "lib/nvidia/nvml.h"
 
 namespace cudaprobe {

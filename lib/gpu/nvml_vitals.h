@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/model/vitals.h"
+#include "lib/model/gpu/vitals.h"
 #include "lib/nvidia/nvml.h"
 
 namespace cudaprobe {

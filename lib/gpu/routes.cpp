@@ -4,7 +4,7 @@
 #include <initializer_list>
 
 #include "kernels/toolkit.h"
-#include "lib/model/cuda_releases.h"
+#include "lib/model/libraries/cuda_releases.h"
 
 namespace cudaprobe {
 namespace {

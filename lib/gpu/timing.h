@@ -2,8 +2,8 @@
 #pragma once
 
 #include "lib/base/callback.h"
-#include "lib/base/clock.h"
 #include "lib/gpu/context.h"
+#include "lib/os/clock.h"
 
 namespace cudaprobe {
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <climits>
 
-#include "lib/base/files.h"
 #include "lib/base/strings.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe {
 

@@ -4,15 +4,15 @@
 #include <cstdlib>
 #include <memory>
 
-#include "lib/base/files.h"
 #include "lib/base/strings.h"
 #include "lib/elf/elf_file.h"
-#include "lib/host/libraries.h"
-#include "lib/host/toolkit_layout.h"
-#include "lib/host/toolkits.h"
+#include "lib/host/libraries/libraries.h"
+#include "lib/host/libraries/toolkit_layout.h"
+#include "lib/host/libraries/toolkits.h"
 #include "lib/jit/passed_over.h"
-#include "lib/model/cuda_releases.h"
+#include "lib/model/libraries/cuda_releases.h"
 #include "lib/nvidia/nvrtc.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe {
 namespace {
@@ -36,15 +36,15 @@ Result<void*> open_whole_library(Arena& arena, std::string_view path) {
 }
 
 // What to make of a copy on this pass over them.
-struct Standard {
+struct Requirements {
   bool accepts_older_ptx;
   std::optional<int32_t> cuda_driver_version;
 };
 
-class Audition {
+class NvrtcCandidate {
  public:
-  Audition(Arena& arena, NvrtcCopy& copy, CodeTarget target, Standard standard)
-      : arena_(arena), copy_(copy), target_(target), standard_(standard) {}
+  NvrtcCandidate(Arena& arena, NvrtcCopy& copy, CodeTarget target, Requirements requirements)
+      : arena_(arena), copy_(copy), target_(target), requirements_(requirements) {}
 
   // If there is no result, the copy says why.
   std::optional<Compiler> run() {
@@ -64,7 +64,7 @@ class Audition {
       return std::nullopt;
     }
     if (const Status opened = open(); !opened) return unloadable(opened.error());
-    copy_.fate = target_ == wanted ? NvrtcFate::kChosen : NvrtcFate::kChosenForOlderPtx;
+    copy_.choice = target_ == wanted ? NvrtcChoice::kChosen : NvrtcChoice::kChosenForOlderPtx;
     copy_.reason = arena_.concat({"it is ", phrase_for(copy_.library.source),
                                   target_ == wanted ? " and knows " : ", and none here knows ",
                                   target_text(arena_, wanted)});
@@ -72,14 +72,14 @@ class Audition {
   }
 
  private:
-  std::nullopt_t refuse(NvrtcFate fate, Pieces reason) {
-    copy_.fate = fate;
+  std::nullopt_t refuse(NvrtcChoice choice, Pieces reason) {
+    copy_.choice = choice;
     copy_.reason = arena_.concat(reason);
     return std::nullopt;
   }
 
   std::nullopt_t unloadable(const Error& error) {
-    return refuse(NvrtcFate::kUnloadable, {"it cannot be used: ", error.message});
+    return refuse(NvrtcChoice::kUnloadable, {"it cannot be used: ", error.message});
   }
 
   Status open() {
@@ -112,7 +112,7 @@ class Audition {
     const ToolkitVersion version = abilities.version;
     copy_.library.version = version;
     if (version < kOldestVersion) {
-      refuse(NvrtcFate::kUnsupported, {"it is older than 11.2"});
+      refuse(NvrtcChoice::kUnsupported, {"it is older than 11.2"});
       return false;
     }
     return settle_target(version, abilities.capabilities) && suits_driver(version) &&
@@ -132,9 +132,9 @@ class Audition {
     if (nearest == wanted && knows_variant) return true;
     const std::string_view name = target_text(arena_, target_);
     if (nearest == 0) {
-      refuse(NvrtcFate::kTooNewForGpu, {"it no longer compiles for ", name});
-    } else if (!standard_.accepts_older_ptx) {
-      refuse(NvrtcFate::kTooOldForGpu, {"it does not know ", name});
+      refuse(NvrtcChoice::kTooNewForGpu, {"it no longer compiles for ", name});
+    } else if (!requirements_.accepts_older_ptx) {
+      refuse(NvrtcChoice::kTooOldForGpu, {"it does not know ", name});
     } else {
       target_ = {.capability = {nearest / 10, nearest % 10}, .is_ptx = true};
       return true;
@@ -144,11 +144,11 @@ class Audition {
 
   // A driver takes cubins from any release of its own major version, but no PTX from a later one.
   bool suits_driver(ToolkitVersion version) {
-    if (!standard_.cuda_driver_version) return true;
-    const int32_t driver = *standard_.cuda_driver_version;
+    if (!requirements_.cuda_driver_version) return true;
+    const int32_t driver = *requirements_.cuda_driver_version;
     const int32_t minor = target_.is_ptx ? version.minor.value_or(0) : 0;
     if (make_cuda_version(version.major, minor) <= driver) return true;
-    refuse(NvrtcFate::kTooNewForDriver,
+    refuse(NvrtcChoice::kTooNewForDriver,
            {"the driver, which supports CUDA ", cuda_version_text(arena_, driver),
             ", cannot load its ", target_.is_ptx ? "PTX" : "cubins"});
     return false;
@@ -160,14 +160,15 @@ class Audition {
     if (!file_status(arena_, path)) {
       const auto elsewhere = find_library(arena_, "", soname);
       if (!elsewhere) {
-        refuse(NvrtcFate::kBuiltinsMissing, {soname, " is not beside it or on the loader's path"});
+        refuse(NvrtcChoice::kBuiltinsMissing,
+               {soname, " is not beside it or on the loader's path"});
         return false;
       }
       path = elsewhere->path;
     }
     const auto opened = open_whole_library(arena_, path);
     if (!opened) {
-      refuse(NvrtcFate::kBuiltinsMissing, {"its builtins do not load: ", opened.error().message});
+      refuse(NvrtcChoice::kBuiltinsMissing, {"its builtins do not load: ", opened.error().message});
     }
     return static_cast<bool>(opened);
   }
@@ -175,7 +176,7 @@ class Audition {
   Arena& arena_;
   NvrtcCopy& copy_;
   CodeTarget target_;
-  Standard standard_;
+  Requirements requirements_;
   OpenLibrary library_;
 };
 
@@ -205,7 +206,7 @@ List<NvrtcCopy> find_nvrtc_copies(Arena& arena, std::string_view root,
   }
   if (copies.empty() && !explicit_path.empty()) {
     copies.push(arena, {{.path = arena.copy(explicit_path), .source = ToolkitSource::kExplicit},
-                        NvrtcFate::kUnloadable,
+                        NvrtcChoice::kUnloadable,
                         "it was asked for, and there is no NVRTC there"});
   }
   return copies;
@@ -213,18 +214,18 @@ List<NvrtcCopy> find_nvrtc_copies(Arena& arena, std::string_view root,
 
 Result<Compiler> choose_nvrtc(Arena& arena, List<NvrtcCopy>& copies, const NvrtcNeed& need) {
   // A second pass lowers the standard in the one way that the caller allows.
-  const Standard passes[] = {
+  const Requirements passes[] = {
       {false, need.cuda_driver_version},
       {need.accepts_older_ptx, need.driver_must_load_it ? need.cuda_driver_version : std::nullopt},
   };
-  for (const Standard& standard : passes) {
+  for (const Requirements& requirements : passes) {
     for (NvrtcCopy& copy : copies) {
       const bool may_pass_now =
           copy.reason.empty() ||
-          (copy.fate == NvrtcFate::kTooOldForGpu && standard.accepts_older_ptx) ||
-          (copy.fate == NvrtcFate::kTooNewForDriver && !standard.cuda_driver_version);
+          (copy.choice == NvrtcChoice::kTooOldForGpu && requirements.accepts_older_ptx) ||
+          (copy.choice == NvrtcChoice::kTooNewForDriver && !requirements.cuda_driver_version);
       if (!may_pass_now) continue;
-      const auto compiler = Audition(arena, copy, need.target, standard).run();
+      const auto compiler = NvrtcCandidate(arena, copy, need.target, requirements).run();
       if (!compiler) continue;
       for (NvrtcCopy& other : copies) {
         if (!other.reason.empty()) continue;

@@ -5,7 +5,7 @@
 
 #include "lib/base/list.h"
 #include "lib/jit/need.h"
-#include "lib/model/toolkit.h"
+#include "lib/model/libraries/toolkit.h"
 
 namespace cudaprobe {
 
@@ -21,8 +21,8 @@ struct Compiler {
   CodeTarget target;
 };
 
-// Asks the copies in turn what they can do, and gives each its fate and reason. Only the chosen one
-// stays loaded.
+// Asks the copies in turn what they can do, and gives each its choice and reason. Only the chosen
+// one stays loaded.
 Result<Compiler> choose_nvrtc(Arena& arena, List<NvrtcCopy>& copies, const NvrtcNeed& need);
 
 }  // namespace cudaprobe

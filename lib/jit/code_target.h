@@ -7,7 +7,7 @@
 
 #include "lib/base/arena.h"
 #include "lib/base/result.h"
-#include "lib/model/gpu_code.h"
+#include "lib/model/binary/gpu_code.h"
 
 namespace cudaprobe {
 

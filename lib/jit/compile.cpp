@@ -7,7 +7,7 @@
 
 #include "lib/base/callback.h"
 #include "lib/base/strings.h"
-#include "lib/host/toolkit_layout.h"
+#include "lib/host/libraries/toolkit_layout.h"
 #include "lib/jit/marked_includes.h"
 #include "lib/nvidia/nvrtc.h"
 

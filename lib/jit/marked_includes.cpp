@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "lib/base/files.h"
 #include "lib/base/strings.h"
 #include "lib/base/text.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe {
 namespace {
@@ -51,8 +51,7 @@ class Gatherer {
 
  private:
   struct Known {
-    dev_t device;
-    ino_t inode;
+    FileId id;
     std::string_view path;
   };
 
@@ -91,21 +90,19 @@ class Gatherer {
 
   // Nothing if there is no such file. A file keeps its first path, for the sake of #pragma once.
   std::optional<std::string_view> load(std::string_view path) {
-    const Result<struct stat> status = file_status(arena_, path);
-    if (!status || S_ISDIR(status->st_mode)) return std::nullopt;
-    const Known* known = known_.find([&](const Known& each) {
-      return each.device == status->st_dev && each.inode == status->st_ino;
-    });
+    const Result<FileStatus> status = file_status(arena_, path);
+    if (!status || status->is_folder()) return std::nullopt;
+    const Known* known = known_.find([&](const Known& each) { return each.id == status->id; });
     if (known != nullptr) return known->path;
     const bool can_be_spelt = path.find_first_of("\"\r\n") == std::string_view::npos;
-    if (!S_ISREG(status->st_mode) || !can_be_spelt) return "";
-    is_over_limit_ |= static_cast<size_t>(status->st_size) > bytes_left_;
+    if (!status->is_regular() || !can_be_spelt) return "";
+    is_over_limit_ |= status->size_bytes > bytes_left_;
     if (is_over_limit_) return "";
     const Result<std::string_view> text = read_file(arena_, path, bytes_left_);
     if (!text) return "";
     bytes_left_ -= text->size();
     met_mark_ |= without_byte_order_mark(*text).size() < text->size();
-    known_.push(arena_, {status->st_dev, status->st_ino, path});
+    known_.push(arena_, {status->id, path});
     files_.push(arena_, {path, *text});
     return path;
   }

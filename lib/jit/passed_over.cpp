@@ -9,21 +9,20 @@ namespace {
 // Written once, so it needs no lock, which a fork could leave held.
 struct Slot {
   std::atomic<bool> is_written = false;
-  struct stat file = {};
+  FileStatus file = {};
   NvrtcAbilities abilities;
 };
 
 constinit std::array<Slot, 16> slots;
 constinit std::atomic<size_t> slots_taken = 0;
 
-auto identity(const struct stat& file) {
-  return std::tuple(file.st_dev, file.st_ino, file.st_size, file.st_ctim.tv_sec,
-                    file.st_ctim.tv_nsec);
+auto identity(const FileStatus& file) {
+  return std::tuple(file.id, file.size_bytes, file.changed_at_ns);
 }
 
 }  // namespace
 
-void remember_passed_over(const struct stat& file, const NvrtcAbilities& abilities) {
+void remember_passed_over(const FileStatus& file, const NvrtcAbilities& abilities) {
   if (recall_passed_over(file)) return;
   const size_t index = slots_taken++;
   if (index >= slots.size()) return;
@@ -32,7 +31,7 @@ void remember_passed_over(const struct stat& file, const NvrtcAbilities& abiliti
   slots[index].is_written = true;
 }
 
-std::optional<NvrtcAbilities> recall_passed_over(const struct stat& file) {
+std::optional<NvrtcAbilities> recall_passed_over(const FileStatus& file) {
   for (const Slot& slot : slots) {
     if (slot.is_written && identity(slot.file) == identity(file)) return slot.abilities;
   }

@@ -2,12 +2,11 @@
 // time that it is loaded and unloaded, so a host that compiles often must not ask them again.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <array>
 #include <optional>
 
-#include "lib/model/toolkit.h"
+#include "lib/model/libraries/toolkit.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe {
 
@@ -18,7 +17,7 @@ struct NvrtcAbilities {
 
 // Both are safe on any thread. A file that has changed is another file, and only the first few are
 // remembered.
-void remember_passed_over(const struct stat& file, const NvrtcAbilities& abilities);
-std::optional<NvrtcAbilities> recall_passed_over(const struct stat& file);
+void remember_passed_over(const FileStatus& file, const NvrtcAbilities& abilities);
+std::optional<NvrtcAbilities> recall_passed_over(const FileStatus& file);
 
 }  // namespace cudaprobe

@@ -5,11 +5,13 @@
 #include <optional>
 #include <string_view>
 
+#include "lib/base/enum_names.h"
 #include "lib/base/list.h"
 #include "lib/base/result.h"
 #include "lib/model/fields.h"
+#include "lib/model/libraries/toolkit.h"
 #include "lib/model/names.h"
-#include "lib/model/toolkit.h"
+#include "lib/model/system_codes.h"
 
 namespace cudaprobe {
 
@@ -43,8 +45,17 @@ enum class Stage : int32_t {
   kVitalsBefore,
   kVitalsAfter,
 };
-
-std::string_view name_of(Stage stage);
+ENUM_NAMES(Stage, {kKernelList, "module-list"}, {kKernelState, "module-state"},
+           {kNvmlInit, "nvml-init"}, {kNvmlDevice, "nvml-device"}, {kNvmlState, "nvml-state"},
+           {kDriverLoad, "driver-load"}, {kDriverInit, "driver-init"},
+           {kDeviceQuery, "device-query"}, {kPeerAccess, "peer-access"}, {kContext, "context"},
+           {kLibraryLoad, "library-load"}, {kCompile, "nvrtc-compile"}, {kVectorAdd, "vector-add"},
+           {kMatrixMultiply, "matrix-multiply"}, {kMemoryTest, "memory-test"},
+           {kMemoryBandwidth, "memory-bandwidth"}, {kPinnedToGpu, "pinned-to-gpu"},
+           {kPinnedToHost, "pinned-to-host"}, {kPageableToGpu, "pageable-to-gpu"},
+           {kPageableToHost, "pageable-to-host"}, {kPeerCopy, "peer-copy"}, {kFp32, "fp32"},
+           {kTensorCores, "tensor-cores"}, {kCublas, "cublas"}, {kVitalsBefore, "vitals-before"},
+           {kVitalsAfter, "vitals-after"}, {kProfile, "cupti-record"})
 
 // A is m × k, and B is k × n.
 struct MatrixSize {
@@ -66,28 +77,30 @@ struct Check {
   std::optional<size_t> device;  // an index into the report's devices
   Outcome outcome = Outcome::kSkipped;
   std::string_view detail;
-  // What went wrong, if it failed. CUDAPROBE_OK then means that every call succeeded and the
-  // result was wrong.
-  cudaprobe_status status = CUDAPROBE_OK;
+  // What went wrong, if it failed. None then means that every call succeeded and the result was
+  // wrong.
+  ErrorKind error = ErrorKind::kNone;
   Library library = Library::kNone;
-  int32_t code = 0;
-  int32_t signal = 0;     // that ended the worker, if it crashed
-  int64_t silent_ns = 0;  // how long the worker had shown no progress, if it timed out
+  int32_t code = 0;  // that the library returned
+  Errno system_error = Errno::kNone;
+  Signal signal = Signal::kNone;  // that ended the worker, if it crashed
+  std::string_view path_in_hand;  // what it had said that it would read next, if it timed out
+  int64_t silent_ns = 0;          // how long the worker had shown no progress, if it timed out
   int64_t duration_ns = 0;
   List<Measurement> measurements;
   List<NvrtcCopy> nvrtc;  // what a compile had to choose from
-  WIRE_FIELDS(stage, route, device, outcome, detail, status, library, code, signal, silent_ns,
-              duration_ns, measurements, nvrtc)
+  WIRE_FIELDS(stage, route, device, outcome, detail, error, library, code, system_error, signal,
+              path_in_hand, silent_ns, duration_ns, measurements, nvrtc)
 
   bool passed() const { return outcome == Outcome::kPassed; }
   bool computed() const { return passed() && route != Route::kNone; }
-  bool has_wrong_result() const { return outcome == Outcome::kFailed && status == CUDAPROBE_OK; }
-  bool was_refused() const { return outcome == Outcome::kFailed && status != CUDAPROBE_OK; }
+  bool has_wrong_result() const { return outcome == Outcome::kFailed && error == ErrorKind::kNone; }
+  bool was_refused() const { return outcome == Outcome::kFailed && error != ErrorKind::kNone; }
   // Its worker was ended by a signal from outside or by a limit, not by a fault of its own.
   bool was_killed() const;
   bool went_wrong() const { return !passed() && outcome != Outcome::kSkipped; }
   bool failed_like(const Check& other) const {
-    return outcome == other.outcome && status == other.status && code == other.code;
+    return outcome == other.outcome && error == other.error && code == other.code;
   }
   bool cuda_returned(int32_t cuda_code) const {
     return (library == Library::kDriver || library == Library::kRuntime) && code == cuda_code;

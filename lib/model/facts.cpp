@@ -17,18 +17,6 @@ bool has_open_node(const Facts& facts, const Device& device) {
 
 }  // namespace
 
-std::string_view name_of(FoundBy found_by) {
-  switch (found_by) {
-    case FoundBy::kAlreadyLoaded: return "already loaded";
-    case FoundBy::kRpath: return "RPATH";
-    case FoundBy::kLibraryPath: return "LD_LIBRARY_PATH";
-    case FoundBy::kRunpath: return "RUNPATH";
-    case FoundBy::kCache: return "the loader's cache";
-    case FoundBy::kDefault: return "the loader's default folders";
-  }
-  return "";
-}
-
 const GpuState* find_state(const List<GpuState>& states, const Device& device) {
   return states.find([&device](const GpuState& state) {
     return !device.pci_address.empty() && state.device.pci_address == device.pci_address;

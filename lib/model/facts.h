@@ -6,11 +6,11 @@
 #include <string_view>
 
 #include "lib/base/arena.h"
-#include "lib/model/cupti.h"
-#include "lib/model/environment.h"
-#include "lib/model/installation.h"
-#include "lib/model/library_file.h"
-#include "lib/model/machine.h"
+#include "lib/model/libraries/cupti.h"
+#include "lib/model/libraries/installation.h"
+#include "lib/model/libraries/library_file.h"
+#include "lib/model/machine/machine.h"
+#include "lib/model/program/environment.h"
 
 namespace cudaprobe {
 

@@ -1,10 +1,11 @@
-// The public sets of constants, and their names in text and JSON.
+// The public sets of constants, and their names in text and JSON. "None" has the empty name.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 
 #include "cudaprobe.h"
+#include "lib/base/enum_names.h"
 
 namespace cudaprobe {
 
@@ -15,6 +16,8 @@ enum class Verdict : int32_t {
   kBusy = CUDAPROBE_VERDICT_BUSY,
   kUnusable = CUDAPROBE_VERDICT_UNUSABLE,
 };
+ENUM_NAMES(Verdict, {kUnknown, "unknown"}, {kUsable, "usable"}, {kDegraded, "degraded"},
+           {kBusy, "busy"}, {kUnusable, "unusable"})
 
 enum class Outcome : int32_t {
   kSkipped = CUDAPROBE_OUTCOME_SKIPPED,
@@ -23,6 +26,8 @@ enum class Outcome : int32_t {
   kTimedOut = CUDAPROBE_OUTCOME_TIMED_OUT,
   kCrashed = CUDAPROBE_OUTCOME_CRASHED,
 };
+ENUM_NAMES(Outcome, {kSkipped, "skipped"}, {kPassed, "passed"}, {kFailed, "failed"},
+           {kTimedOut, "timed-out"}, {kCrashed, "crashed"})
 
 enum class Route : int32_t {
   kNone = 0,
@@ -31,6 +36,8 @@ enum class Route : int32_t {
   kRuntime = CUDAPROBE_ROUTE_RUNTIME,
   kNvrtc = CUDAPROBE_ROUTE_NVRTC,
 };
+ENUM_NAMES(Route, {kNone, ""}, {kCubin, "cubin"}, {kPtx, "ptx"}, {kRuntime, "runtime"},
+           {kNvrtc, "nvrtc"})
 
 // In the order in which they are tried.
 inline constexpr Route kRoutes[] = {Route::kCubin, Route::kPtx, Route::kRuntime, Route::kNvrtc};
@@ -38,6 +45,24 @@ inline constexpr Route kRoutes[] = {Route::kCubin, Route::kPtx, Route::kRuntime,
 constexpr bool includes(cudaprobe_route routes, Route route) {
   return (routes & static_cast<cudaprobe_route>(route)) != 0;
 }
+
+enum class ErrorKind : int32_t {
+  kNone = CUDAPROBE_OK,
+  kInvalidArgument = CUDAPROBE_ERROR_INVALID_ARGUMENT,
+  kOutOfMemory = CUDAPROBE_ERROR_OUT_OF_MEMORY,
+  kCancelled = CUDAPROBE_ERROR_CANCELLED,
+  kWorker = CUDAPROBE_ERROR_WORKER,
+  kSystem = CUDAPROBE_ERROR_SYSTEM,
+  kUnavailable = CUDAPROBE_ERROR_UNAVAILABLE,
+  kNotFound = CUDAPROBE_ERROR_NOT_FOUND,
+  kNvidia = CUDAPROBE_ERROR_NVIDIA,
+  kUnsupported = CUDAPROBE_ERROR_UNSUPPORTED,
+  kBusy = CUDAPROBE_ERROR_BUSY,
+};
+ENUM_NAMES(ErrorKind, {kNone, ""}, {kInvalidArgument, "invalid-argument"},
+           {kOutOfMemory, "out-of-memory"}, {kCancelled, "cancelled"}, {kWorker, "worker"},
+           {kSystem, "system"}, {kUnavailable, "unavailable"}, {kNotFound, "not-found"},
+           {kNvidia, "nvidia"}, {kUnsupported, "unsupported"}, {kBusy, "busy"})
 
 enum class Library : int32_t {
   kNone = CUDAPROBE_LIBRARY_NONE,
@@ -47,12 +72,15 @@ enum class Library : int32_t {
   kNvrtc = CUDAPROBE_LIBRARY_NVRTC,
   kCupti = CUDAPROBE_LIBRARY_CUPTI,
 };
+ENUM_NAMES(Library, {kNone, ""}, {kDriver, "driver"}, {kRuntime, "runtime"}, {kNvml, "nvml"},
+           {kNvrtc, "nvrtc"}, {kCupti, "cupti"})
 
 enum class Severity : int32_t {
   kInfo = CUDAPROBE_SEVERITY_INFO,
   kWarning = CUDAPROBE_SEVERITY_WARNING,
   kError = CUDAPROBE_SEVERITY_ERROR,
 };
+ENUM_NAMES(Severity, {kInfo, "info"}, {kWarning, "warning"}, {kError, "error"})
 
 inline constexpr Severity kGravestFirst[] = {Severity::kError, Severity::kWarning, Severity::kInfo};
 
@@ -66,20 +94,15 @@ enum class Action : int32_t {
   kWait = CUDAPROBE_ACTION_WAIT,
   kConfigureSystem = CUDAPROBE_ACTION_CONFIGURE_SYSTEM,
 };
+ENUM_NAMES(Action, {kNone, ""}, {kChangeEnvironment, "change-environment"}, {kInstall, "install"},
+           {kReboot, "reboot"}, {kInspectHardware, "inspect-hardware"}, {kRebuild, "rebuild"},
+           {kWait, "wait"}, {kConfigureSystem, "configure-system"})
 
 enum class Trial : int32_t {
   kNotTried = CUDAPROBE_TRIAL_NOT_TRIED,
   kPassed = CUDAPROBE_TRIAL_PASSED,
   kFailed = CUDAPROBE_TRIAL_FAILED,
 };
-
-// Each is a string literal; "none" values have the empty name.
-std::string_view name_of(Verdict verdict);
-std::string_view name_of(Outcome outcome);
-std::string_view name_of(Route route);
-std::string_view name_of(Library library);
-std::string_view name_of(Severity severity);
-std::string_view name_of(Action action);
-std::string_view name_of(Trial trial);
+ENUM_NAMES(Trial, {kNotTried, "not-tried"}, {kPassed, "passed"}, {kFailed, "failed"})
 
 }  // namespace cudaprobe

@@ -5,13 +5,14 @@
 #include <optional>
 #include <string_view>
 
+#include "lib/base/enum_names.h"
 #include "lib/base/list.h"
+#include "lib/model/binary/inspection.h"
 #include "lib/model/check.h"
-#include "lib/model/device.h"
 #include "lib/model/facts.h"
-#include "lib/model/inspection.h"
+#include "lib/model/fix.h"
+#include "lib/model/gpu/device.h"
 #include "lib/model/names.h"
-#include "lib/model/remedy.h"
 
 namespace cudaprobe {
 
@@ -25,8 +26,9 @@ enum class ProbeKind : int32_t {
   kHealth,
   kMatrixMultiply
 };
-
-std::string_view name_of(ProbeKind kind);
+ENUM_NAMES(ProbeKind, {kList, "list"}, {kHealth, "health"}, {kDoctor, "doctor"},
+           {kEnvironment, "environment"}, {kInspect, "inspect"}, {kQuery, "query"},
+           {kVectorAdd, "vector-add"}, {kMatrixMultiply, "matrix-multiply"})
 
 enum class Depth : int32_t {
   kCompute = CUDAPROBE_DEPTH_COMPUTE,
@@ -59,7 +61,7 @@ struct Finding {
   Action action = Action::kNone;
   Trial trial = Trial::kNotTried;
   std::string_view trial_detail;
-  Remedy remedy;
+  Fix remedy;
   Basis basis = Basis::kCheck;
   std::optional<List<size_t>> explained_checks;  // indices; see Draft::explains for the default
 };

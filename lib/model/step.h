@@ -7,9 +7,9 @@
 
 #include "lib/base/list.h"
 #include "lib/model/check.h"
-#include "lib/model/device.h"
 #include "lib/model/fields.h"
-#include "lib/model/machine.h"
+#include "lib/model/gpu/device.h"
+#include "lib/model/machine/machine.h"
 
 namespace cudaprobe {
 
@@ -40,6 +40,12 @@ struct Step {
               peer_ordinals, matrix, compile, image)
 
   Check new_check() const { return {.stage = stage, .route = route, .device = device}; }
+};
+
+// What a step says while it works, so that long work is not taken for a hang.
+struct Event {
+  std::string_view path;  // that it reads next, where that could block
+  WIRE_FIELDS(path)
 };
 
 // Each stage fills only the fields that it learns.

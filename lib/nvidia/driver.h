@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "lib/model/cuda_libraries.h"
+#include "lib/model/libraries/cuda_libraries.h"
 #include "lib/nvidia/library.h"
 
 namespace cudaprobe {

@@ -2,10 +2,10 @@
 
 #include "lib/base/shell.h"
 #include "lib/base/strings.h"
-#include "lib/diagnosis/driver_choice.h"
+#include "lib/diagnosis/libraries/driver_choice.h"
 #include "lib/probe/compilations.h"
+#include "lib/probe/device_query.h"
 #include "lib/probe/doctor.h"
-#include "lib/probe/survey.h"
 
 namespace cudaprobe {
 namespace {
@@ -37,11 +37,11 @@ List<Edit> possible_edits(Arena& arena, const Facts& facts, const Check& failed,
 
 class Search {
  public:
-  Search(Probe& probe, const Check& failed, const Remedy& base)
+  Search(Probe& probe, const Check& failed, const Fix& base)
       : probe_(probe), failed_(failed), base_(base) {}
 
   // Adds to `cure` the fewest of `edits` that it needs. False if all of them do not suffice.
-  Result<bool> complete(Remedy& cure, std::span<const Edit> edits) {
+  Result<bool> complete(Fix& cure, std::span<const Edit> edits) {
     TRY_LET(all_suffice, cures(cure, edits));
     if (!all_suffice) return false;
     // The last edit of the shortest start that suffices is needed; then the same for those before.
@@ -67,9 +67,9 @@ class Search {
   }
 
  private:
-  Result<bool> cures(const Remedy& cure, std::span<const Edit> edits) {
+  Result<bool> cures(const Fix& cure, std::span<const Edit> edits) {
     if (probe_.workers.time_left() <= Duration::zero()) return false;
-    Remedy remedy = combined(probe_.arena, base_, cure);
+    Fix remedy = combined(probe_.arena, base_, cure);
     remedy.edits.push_all(probe_.arena, edits);
     TRY_LET(attempted, attempt(probe_, failed_, remedy));
     return attempted.failure() == nullptr;
@@ -77,19 +77,19 @@ class Search {
 
   Probe& probe_;
   const Check& failed_;
-  const Remedy& base_;
+  const Fix& base_;
 };
 
 }  // namespace
 
-Remedy combined(Arena& arena, const Remedy& first, const Remedy& second) {
-  Remedy both{.libcuda = second.libcuda.empty() ? first.libcuda : second.libcuda};
+Fix combined(Arena& arena, const Fix& first, const Fix& second) {
+  Fix both{.libcuda = second.libcuda.empty() ? first.libcuda : second.libcuda};
   both.edits.push_all(arena, first.edits);
   both.edits.push_all(arena, second.edits);
   return both;
 }
 
-Result<Attempt> attempt(Probe& probe, const Check& failed, const Remedy& remedy) {
+Result<Attempt> attempt(Probe& probe, const Check& failed, const Fix& remedy) {
   Arena& arena = probe.arena;
   const Facts& facts = probe.report.facts;
   List<VariableChange> changes;
@@ -101,7 +101,7 @@ Result<Attempt> attempt(Probe& probe, const Check& failed, const Remedy& remedy)
   const bool narrows = gpu != nullptr && !gpu->uuid.empty();
   if (narrows) changes.push(arena, {kVisibleDevices, gpu->uuid});
   probe.workers.end_all();  // one of them may hold a GPU that admits a single process
-  TRY_LET(worker, probe.workers.start(changes));
+  TRY_LET(worker, probe.start_worker(changes));
   const std::string_view libcuda = remedy.libcuda.empty() ? facts.libcuda->path : remedy.libcuda;
   for (const Step& step : cuda_start_steps(libcuda)) worker->queue(step);
   if (gpu != nullptr) {
@@ -124,7 +124,7 @@ Result<Attempt> attempt(Probe& probe, const Check& failed, const Remedy& remedy)
   Attempt attempted;
   if (const Status waited = probe.workers.wait()) {
     for (const Answer& answer : worker->take_answers()) {
-      if (answer.check.status == CUDAPROBE_ERROR_OUT_OF_MEMORY) return out_of_memory();
+      if (answer.check.error == ErrorKind::kOutOfMemory) return out_of_memory();
       if (answer.check.was_killed())
         return make_error(CUDAPROBE_ERROR_WORKER, {answer.check.detail});
       attempted.checks.push(arena, answer.check);
@@ -132,7 +132,7 @@ Result<Attempt> attempt(Probe& probe, const Check& failed, const Remedy& remedy)
     }
   } else {
     // One that ran, and gave up for lack of resources, shows nothing about the change.
-    if (!starts_with(waited.error().message, worker_start_error({}).message)) return waited.error();
+    if (!worker->failed_to_start()) return waited.error();
     // A worker started before, so it is this change to the loader's paths that no program survives.
     Check check{.stage = Stage::kDriverLoad};
     check.record(arena, waited);
@@ -143,26 +143,25 @@ Result<Attempt> attempt(Probe& probe, const Check& failed, const Remedy& remedy)
   return attempted;
 }
 
-Result<std::optional<Remedy>> search_for_cure(Probe& probe, const Check& failed,
-                                              const Remedy& base) {
+Result<std::optional<Fix>> search_for_cure(Probe& probe, const Check& failed, const Fix& base) {
   const Facts& facts = probe.report.facts;
   const DriverCopies& copies = facts.installation->libcuda;
   const DriverCopy* current = copies.all.find([&](const DriverCopy& copy) {
     return base.libcuda.empty() ? copy.is_chosen : copy.path == base.libcuda;
   });
-  if (current == nullptr) return std::optional<Remedy>();
+  if (current == nullptr) return std::optional<Fix>();
   Search search(probe, failed, base);
-  Remedy cure;
+  Fix cure;
   TRY_LET(found, search.complete(cure, possible_edits(probe.arena, facts, failed, *current)));
   if (found) return std::optional(cure);
   for (const DriverCopy& copy : copies.all) {
     if (&copy == current || copy.is_chosen || copy.others_can_write || !could_work(facts, copy))
       continue;
-    cure = libcuda_remedy(probe.arena, copies, copy);
+    cure = fix_for_libcuda(probe.arena, copies, copy);
     TRY_LET(works, search.complete(cure, possible_edits(probe.arena, facts, failed, copy)));
     if (works) return std::optional(cure);
   }
-  return std::optional<Remedy>();
+  return std::optional<Fix>();
 }
 
 }  // namespace cudaprobe

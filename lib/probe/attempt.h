@@ -17,13 +17,12 @@ struct Attempt {
 
 // Goes as far as `failed` went and no further. So a change that shows other GPUs, which only a
 // failure to start calls for, never leads to a context on one.
-Result<Attempt> attempt(Probe& probe, const Check& failed, const Remedy& remedy);
+Result<Attempt> attempt(Probe& probe, const Check& failed, const Fix& remedy);
 
 // The smallest change to CUDA's variables and libcuda that, on top of `base`, makes `failed` pass.
 // It is empty if `base` alone does, and absent if none does.
-Result<std::optional<Remedy>> search_for_cure(Probe& probe, const Check& failed,
-                                              const Remedy& base);
+Result<std::optional<Fix>> search_for_cure(Probe& probe, const Check& failed, const Fix& base);
 
-Remedy combined(Arena& arena, const Remedy& first, const Remedy& second);
+Fix combined(Arena& arena, const Fix& first, const Fix& second);
 
 }  // namespace cudaprobe

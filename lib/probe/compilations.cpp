@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "lib/jit/choice.h"
-#include "lib/probe/survey.h"
+#include "lib/probe/device_query.h"
 
 namespace cudaprobe {
 
@@ -14,7 +14,7 @@ Result<List<Compiled>> compile_for_steps(Probe& probe, std::span<const Step> ste
     return results;
   const Report& report = probe.report;
   const List<NvrtcCopy> copies = find_nvrtc_copies(probe.arena, probe.settings.root, "");
-  TRY_LET(compiler, probe.workers.start());
+  TRY_LET(compiler, probe.start_worker());
   // Half the time is left for the other routes, should the compiler hang.
   const Instant until = now() + probe.workers.time_left() / (probe.workers.in_process() ? 1 : 2);
 

@@ -1,13 +1,13 @@
 #include "lib/probe/doctor.h"
 
-#include "lib/diagnosis/visible_gpus.h"
-#include "lib/host/environment.h"
-#include "lib/host/installation.h"
-#include "lib/host/libraries.h"
-#include "lib/host/machine.h"
-#include "lib/probe/exercise.h"
-#include "lib/probe/machine_survey.h"
-#include "lib/probe/survey.h"
+#include "lib/diagnosis/program/visible_gpus.h"
+#include "lib/host/libraries/installation.h"
+#include "lib/host/libraries/libraries.h"
+#include "lib/host/machine/machine.h"
+#include "lib/host/program/environment.h"
+#include "lib/probe/device_query.h"
+#include "lib/probe/gpu_work.h"
+#include "lib/probe/machine_state.h"
 #include "lib/profile/find_cupti.h"
 
 namespace cudaprobe {
@@ -41,13 +41,13 @@ Status use_cuda(Probe& probe) {
   const Depth depth = probe.report.depth;
   // PTX that the driver has in its cache loads even if it could compile none.
   if (depth == Depth::kFull || may_lack_ptx_compiler(probe.report.facts)) {
-    probe.workers.change_for_all({"CUDA_CACHE_DISABLE", "1"});
+    probe.standing_changes.push(probe.arena, {"CUDA_CACHE_DISABLE", "1"});
   }
-  TRY_LET(worker, survey_devices(probe));
+  TRY_LET(worker, describe_devices(probe));
   if (worker == nullptr || depth == Depth::kQuery) return {};
   List<Step> steps = doctor_steps(probe, routes_to_try(probe.report));
   if (depth == Depth::kFull) steps.push(probe.arena, profile_step(probe));
-  return exercise_devices(probe, worker, steps);
+  return run_on_devices(probe, worker, steps);
 }
 
 Status list_without_cuda(Probe& probe) {
@@ -90,27 +90,27 @@ List<Step> doctor_steps(Probe& probe, cudaprobe_route routes) {
   return vector_add_steps(probe.arena, routes, kDefaultVectorElements);
 }
 
-Status conduct_doctor(Probe& probe) {
+Status observe_doctor(Probe& probe) {
   Report& report = probe.report;
   const bool is_passive = report.depth == Depth::kPassive;
   if (is_passive) TRY(probe.settings.selector.check_no_ordinals());
   read_setup(probe);
-  TRY_LET(machine_worker, begin_machine_survey(probe));
+  TRY_LET(machine_worker, begin_reading_gpus(probe));
   if (!is_passive) TRY(use_cuda(probe));
-  TRY(finish_machine_survey(probe, machine_worker));
+  TRY(read_machine_state(probe, machine_worker));
   if (is_passive) return list_without_cuda(probe);
   if (!report.facts.cuda_device_count) list_after_failure(probe);
   learn_free_memory(report);
   return {};
 }
 
-Status conduct_environment(Probe& probe) {
+Status observe_environment(Probe& probe) {
   Facts& facts = probe.report.facts;
   facts.environment = read_environment(probe.arena, probe.settings.root);
   if (facts.environment->find(kVisibleDevices) == nullptr || facts.driver_version.empty())
     return {};
   // The mask is judged against the module's list of GPUs, which can block, so a worker reads it.
-  TRY_LET(worker, probe.workers.start());
+  TRY_LET(worker, probe.start_worker());
   worker->queue({.stage = Stage::kKernelState, .root = probe.settings.root});
   TRY(probe.workers.wait());
   for (const Answer& answer : worker->take_answers()) facts.kernel_gpus = answer.kernel_gpus;
@@ -122,10 +122,10 @@ Status investigate_failure(Probe& probe) {
   read_setup(probe);
   Worker* machine_worker = nullptr;
   if (probe.workers.time_left() > Duration::zero()) {
-    TRY_LET(started, begin_machine_survey(probe));
+    TRY_LET(started, begin_reading_gpus(probe));
     machine_worker = started;
   }
-  return finish_machine_survey(probe, machine_worker);
+  return read_machine_state(probe, machine_worker);
 }
 
 }  // namespace cudaprobe

@@ -6,10 +6,10 @@
 namespace cudaprobe {
 
 // Gathers every fact, and goes as far with CUDA as the report's depth says.
-Status conduct_doctor(Probe& probe);
+Status observe_doctor(Probe& probe);
 
 // Reads the environment, and loads no library.
-Status conduct_environment(Probe& probe);
+Status observe_environment(Probe& probe);
 
 // Gathers what the rules need to name the cause, for a probe that set out to do something else.
 Status investigate_failure(Probe& probe);

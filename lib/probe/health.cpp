@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "lib/base/strings.h"
-#include "lib/diagnosis/health_limits.h"
-#include "lib/host/toolkits.h"
-#include "lib/model/cuda_releases.h"
+#include "lib/diagnosis/gpu/health_limits.h"
+#include "lib/host/libraries/toolkits.h"
+#include "lib/model/libraries/cuda_releases.h"
+#include "lib/probe/device_query.h"
 #include "lib/probe/doctor.h"
-#include "lib/probe/exercise.h"
+#include "lib/probe/gpu_work.h"
 #include "lib/probe/health_results.h"
-#include "lib/probe/machine_survey.h"
-#include "lib/probe/survey.h"
+#include "lib/probe/machine_state.h"
 #include "lib/probe/vitals_log.h"
 
 namespace cudaprobe {
@@ -49,7 +49,7 @@ class HealthRun {
       : probe_(probe), report_(probe.report), request_(request), worker_of_(worker_of) {}
 
   Status load_all(Duration duration) {
-    const List<size_t> gpus = results_.sound_gpus();
+    const List<size_t> gpus = results_.fault_free_gpus();
     const int64_t turns = probe_.workers.in_process() ? std::max<int64_t>(1, std::ssize(gpus)) : 1;
     const Duration each = duration / turns / std::ssize(kLoadStages);
     for (const size_t index : gpus) {
@@ -72,7 +72,7 @@ class HealthRun {
 
   // One GPU at a time, since several may share a PCIe switch's link to the host.
   Status copy_pinned() {
-    for (const size_t index : results_.sound_gpus()) {
+    for (const size_t index : results_.fault_free_gpus()) {
       queue(index, {Stage::kPinnedToGpu});
       queue(index, {Stage::kPinnedToHost});
       TRY(finish_phase());
@@ -87,7 +87,7 @@ class HealthRun {
     const ToolkitLibrary* cublas = copies.find([=](const ToolkitLibrary& copy) {
       return copy.version && copy.version->major <= driver_major;
     });
-    for (const size_t index : results_.sound_gpus()) {
+    for (const size_t index : results_.fault_free_gpus()) {
       if (cublas == nullptr) {
         results_.keep({.stage = Stage::kCublas,
                        .device = index,
@@ -109,7 +109,7 @@ class HealthRun {
   // In a ring, so that each GPU sends once and receives once. Each pair has a worker of its own.
   Status copy_between_gpus() {
     List<size_t> ring;
-    for (const size_t index : results_.sound_gpus()) {
+    for (const size_t index : results_.fault_free_gpus()) {
       // Two processes open each GPU, and no process can open two MIG instances.
       const Device& device = report_.devices[index];
       if (device.attribute("compute_mode") == kComputeModeDefault &&
@@ -168,14 +168,14 @@ class HealthRun {
 
 }  // namespace
 
-Status conduct_health(Probe& probe, const HealthRequest& request) {
+Status observe_health(Probe& probe, const HealthRequest& request) {
   Report& report = probe.report;
   report.required_routes = CUDAPROBE_ROUTE_PTX;  // by which the checks' own kernels go
   read_setup(probe);
-  TRY_LET(machine_worker, begin_machine_survey(probe));
-  TRY_LET(surveyor, survey_devices(probe));
-  TRY(finish_machine_survey(probe, machine_worker));
-  if (surveyor == nullptr) {
+  TRY_LET(machine_worker, begin_reading_gpus(probe));
+  TRY_LET(first_worker, describe_devices(probe));
+  TRY(read_machine_state(probe, machine_worker));
+  if (first_worker == nullptr) {
     list_after_failure(probe);
     return {};
   }
@@ -185,7 +185,7 @@ Status conduct_health(Probe& probe, const HealthRequest& request) {
     return sign_of_use(probe.arena, report.facts, report.devices[index]).empty();
   };
   const List<Step> steps = vector_add_steps(probe.arena, kDefaultRoutes, kDefaultVectorElements);
-  TRY_LET(worker_of, exercise_some_devices(probe, surveyor, steps, is_idle));
+  TRY_LET(worker_of, run_on_some_devices(probe, first_worker, steps, is_idle));
 
   HealthRun run(probe, request, worker_of);
   const int64_t rounds = std::clamp<int64_t>(request.duration / kShortestRound, 1, kMostRounds);
@@ -201,7 +201,7 @@ Status conduct_health(Probe& probe, const HealthRequest& request) {
   TRY(vitals.read());
   TRY(run.copy_between_gpus());
   vitals.record();
-  return finish_machine_survey(probe, nullptr);
+  return read_machine_state(probe, nullptr);
 }
 
 }  // namespace cudaprobe

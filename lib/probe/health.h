@@ -11,6 +11,6 @@ struct HealthRequest {
 
 // Tests the memory, the copies and the arithmetic of every selected GPU that no one else is using,
 // and reads NVML before and after.
-Status conduct_health(Probe& probe, const HealthRequest& request);
+Status observe_health(Probe& probe, const HealthRequest& request);
 
 }  // namespace cudaprobe

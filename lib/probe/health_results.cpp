@@ -1,7 +1,7 @@
 #include "lib/probe/health_results.h"
 
-#include "lib/diagnosis/health_limits.h"
-#include "lib/model/rates.h"
+#include "lib/diagnosis/gpu/health_limits.h"
+#include "lib/model/gpu/rates.h"
 
 namespace cudaprobe {
 
@@ -28,7 +28,7 @@ bool HealthResults::has_passed(size_t index, Route route) {
   return check != nullptr && check->passed();
 }
 
-List<size_t> HealthResults::sound_gpus() {
+List<size_t> HealthResults::fault_free_gpus() {
   List<size_t> sound;
   for (size_t index = 0; index < report_.devices.size(); ++index) {
     const auto is_fault = [index](const Check& check) {

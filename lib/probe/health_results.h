@@ -19,7 +19,7 @@ class HealthResults {
   bool has_passed(size_t index, Route route);
 
   // Those that are idle, can take our PTX, and have had nothing go wrong so far.
-  List<size_t> sound_gpus();
+  List<size_t> fault_free_gpus();
 
  private:
   Arena& arena_;

@@ -1,10 +1,10 @@
 #include "lib/probe/inspect.h"
 
 #include "lib/base/strings.h"
-#include "lib/host/environment.h"
-#include "lib/host/inspect_files.h"
-#include "lib/model/cuda_releases.h"
-#include "lib/probe/survey.h"
+#include "lib/host/binary/inspect_files.h"
+#include "lib/host/program/environment.h"
+#include "lib/model/libraries/cuda_releases.h"
+#include "lib/probe/device_query.h"
 
 namespace cudaprobe {
 namespace {
@@ -63,7 +63,7 @@ Status inspect(Probe& probe, const InspectRequest& request) {
   TRY(inspect_files(probe.arena, probe.settings.root, request.paths, may_go_on, inspection));
   if (workers.is_cancelled()) return cancelled();
   if (request.architectures == nullptr && inspection.binaries.find(depends_on_the_driver)) {
-    TRY(survey_devices(probe));
+    TRY(describe_devices(probe));
   }
 
   if (inspection.is_about_another_machine) {

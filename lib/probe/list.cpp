@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "lib/host/libraries.h"
-#include "lib/host/machine.h"
+#include "lib/host/libraries/libraries.h"
+#include "lib/host/machine/machine.h"
 #include "lib/nvidia/nvml.h"
 
 namespace cudaprobe {
@@ -49,7 +49,7 @@ Status ask_nvml(Probe& probe, Worker* worker) {
 
 Status list_devices(Probe& probe, bool details) {
   TRY(probe.settings.selector.check_no_ordinals());
-  TRY_LET(worker, probe.workers.start());
+  TRY_LET(worker, probe.start_worker());
   const std::array<Step, 1> steps = {{{.stage = Stage::kKernelList, .root = probe.settings.root}}};
   TRY_LET(listed, probe.ask(*worker, steps));
   if (!listed.check.passed()) return {};

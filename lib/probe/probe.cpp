@@ -1,8 +1,11 @@
 #include "lib/probe/probe.h"
 
+#include "lib/base/strings.h"
 #include "lib/diagnosis/diagnose.h"
-#include "lib/host/environment.h"
-#include "lib/host/kernel_driver.h"
+#include "lib/host/libraries/libraries.h"
+#include "lib/host/machine/kernel_driver.h"
+#include "lib/host/program/environment.h"
+#include "lib/host/program/privilege.h"
 #include "lib/nvidia/codes.h"
 #include "lib/nvidia/library.h"
 #include "lib/probe/doctor.h"
@@ -33,6 +36,22 @@ Probe::Probe(Arena& memory, const ProbeSettings& probe_settings, ProbeKind kind)
     : arena(memory), settings(probe_settings), workers(memory, probe_settings.workers) {
   report.kind = kind;
   report.facts.driver_version = kernel_driver_version(arena, settings.root);
+}
+
+Result<Worker*> Probe::start_worker(std::span<const VariableChange> changes) {
+  List<VariableChange> all_changes;
+  // The driver loads libraries of its own, and should find the ones that it would in the host.
+  all_changes.push(arena, {kLdLibraryPath, startup_library_path(arena)});
+  // One queue to the GPU in place of eight halves the time that a context takes.
+  constexpr const char* kConnections = "CUDA_DEVICE_MAX_CONNECTIONS";
+  if (getenv(kConnections) == nullptr) all_changes.push(arena, {kConnections, "1"});
+  all_changes.push_all(arena, standing_changes);
+  all_changes.push_all(arena, changes);
+  List<std::string_view> heeded;
+  for (const std::string_view entry : own_variables(arena)) {
+    if (is_heeded(take(entry, entry.find('=')))) heeded.push(arena, entry);
+  }
+  return workers.start(changed_variables(arena, heeded, all_changes));
 }
 
 void Probe::record(const Answer& answer) {
@@ -75,7 +94,7 @@ Status Probe::ask_in_turn(Worker*& worker, std::span<const Step> preparation,
     on_answer(step, answer);
     record(answer);
     if (may_replace && !worker->is_usable()) {
-      TRY_LET(replacement, workers.start());
+      TRY_LET(replacement, start_worker());
       worker = replacement;
       TRY(ask(*worker, preparation));
     }

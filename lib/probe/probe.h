@@ -5,10 +5,10 @@
 #include <string_view>
 
 #include "lib/base/callback.h"
+#include "lib/model/gpu/selector.h"
 #include "lib/model/report.h"
-#include "lib/model/selector.h"
 #include "lib/model/step.h"
-#include "lib/probe/workers.h"
+#include "lib/worker/workers.h"
 
 namespace cudaprobe {
 
@@ -20,6 +20,9 @@ struct ProbeSettings {
 
 struct Probe {
   Probe(Arena& memory, const ProbeSettings& probe_settings, ProbeKind kind);
+
+  // It gets the caller's variables with these changes.
+  Result<Worker*> start_worker(std::span<const VariableChange> changes = {});
 
   // Puts the check, the facts, and what was learned about the check's GPU into the report.
   void record(const Answer& answer);
@@ -46,6 +49,7 @@ struct Probe {
   const ProbeSettings& settings;
   Workers workers;
   Report report;
+  List<VariableChange> standing_changes;  // for every worker that starts from now on
   bool runs_trials = false;
 };
 

@@ -11,9 +11,9 @@ namespace cudaprobe {
 namespace {
 
 // Follows one failure: tries its fixes, and if it then fails in a new way, what lies behind it.
-class Pursuit {
+class TrialSearch {
  public:
-  Pursuit(Probe& probe, const Check& failed)
+  TrialSearch(Probe& probe, const Check& failed)
       : probe_(probe), arena_(probe.arena), findings_(probe.report.findings), failed_(failed) {}
 
   Status run() {
@@ -59,7 +59,7 @@ class Pursuit {
 
   // Returns whether there is more to do.
   Result<bool> try_fixes() {
-    Remedy remedy = applied_;
+    Fix remedy = applied_;
     List<size_t> trying;
     List<size_t> others;
     for (const size_t index : open_) {
@@ -81,7 +81,7 @@ class Pursuit {
     }
     record(failure, attempted.device_count);
     if (failure == nullptr) return false;
-    look_behind(attempted);
+    check_next_choice(attempted);
     TRY(arena_.status());  // or an index might name a finding that did not fit
     return true;
   }
@@ -91,7 +91,7 @@ class Pursuit {
   }
 
   // The rules see the attempt as if it had been the probe.
-  void look_behind(const Attempt& attempted) {
+  void check_next_choice(const Attempt& attempted) {
     Report view = probe_.report;
     view.checks = attempted.checks;
     view.settled_ids = settled_ids_;
@@ -155,7 +155,7 @@ class Pursuit {
   Arena& arena_;
   List<Finding>& findings_;
   const Check& failed_;
-  Remedy applied_;
+  Fix applied_;
   List<std::string_view> settled_ids_;
   // Indices into the findings.
   List<size_t> open_;   // they may account for the failure, and have not been tried
@@ -185,7 +185,7 @@ Status try_nvrtc_path(Probe& probe, Finding& finding) {
   const VariableChange change = {kLdLibraryPath,
                                  edited_value(probe.arena, *probe.report.facts.environment,
                                               finding.remedy.edits, kLdLibraryPath)};
-  TRY_LET(worker, probe.workers.start({&change, 1}));
+  TRY_LET(worker, probe.start_worker({&change, 1}));
   worker->queue({.stage = Stage::kLibraryLoad, .library = soname});
   TRY(probe.workers.wait());
   const Check& loaded = worker->take_answers().back().check;
@@ -205,7 +205,7 @@ Status try_all(Probe& probe) {
     const auto is_alike = [&](const Check& each) { return each.failed_like(check); };
     if (!is_worth_pursuing(diagnosis, check) || pursued.find(is_alike) != nullptr) continue;
     pursued.push(probe.arena, check);
-    TRY(Pursuit(probe, check).run());
+    TRY(TrialSearch(probe, check).run());
   }
   for (Finding& finding : probe.report.findings) {
     if (has_id(finding, "nvrtc.off-path")) TRY(try_nvrtc_path(probe, finding));

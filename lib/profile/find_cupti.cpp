@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "lib/base/files.h"
 #include "lib/base/strings.h"
-#include "lib/host/toolkits.h"
-#include "lib/model/cuda_releases.h"
+#include "lib/host/libraries/toolkits.h"
 #include "lib/model/facts.h"
+#include "lib/model/libraries/cuda_releases.h"
 #include "lib/nvidia/library.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe {
 namespace {

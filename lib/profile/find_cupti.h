@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "lib/base/arena.h"
-#include "lib/model/cupti.h"
+#include "lib/model/libraries/cupti.h"
 
 namespace cudaprobe {
 

@@ -6,8 +6,8 @@
 #include <atomic>
 #include <cstdint>
 
-#include "lib/base/clock.h"
 #include "lib/base/result.h"
+#include "lib/os/clock.h"
 
 namespace cudaprobe {
 

@@ -1,8 +1,8 @@
 // Text that may be too long to hold: a trace has a line for each launch.
 #pragma once
 
-#include "lib/base/files.h"
 #include "lib/base/text.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe {
 

@@ -7,8 +7,8 @@
 #include <csignal>
 #include <string_view>
 
-#include "lib/base/files.h"
 #include "lib/base/strings.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe {
 

@@ -1,6 +1,6 @@
 #include "lib/report/health_text.h"
 
-#include "lib/model/rates.h"
+#include "lib/model/gpu/rates.h"
 #include "lib/report/text.h"
 
 namespace cudaprobe {

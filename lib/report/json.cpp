@@ -1,7 +1,7 @@
 #include "lib/report/json.h"
 
 #include "lib/base/json.h"
-#include "lib/diagnosis/driver_choice.h"
+#include "lib/diagnosis/libraries/driver_choice.h"
 #include "lib/report/inspection.h"
 #include "lib/report/machine_json.h"
 #include "lib/report/program.h"

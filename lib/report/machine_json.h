@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lib/base/json.h"
-#include "lib/model/machine.h"
+#include "lib/model/machine/machine.h"
 
 namespace cudaprobe {
 

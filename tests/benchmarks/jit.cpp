@@ -7,7 +7,7 @@
 #include "lib/gpu/matrix_multiply.h"
 #include "lib/gpu/memory.h"
 #include "lib/gpu/timing.h"
-#include "lib/host/toolkits.h"
+#include "lib/host/libraries/toolkits.h"
 #include "tests/benchmarks/measure.h"
 
 using namespace benchmark;

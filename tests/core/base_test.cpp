@@ -5,9 +5,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "lib/base/files.h"
 #include "lib/base/json.h"
 #include "lib/base/strings.h"
+#include "lib/os/files.h"
 #include "tests/support/test.h"
 
 using namespace cudaprobe;

@@ -207,8 +207,8 @@ TEST_CASE("a worker that something else kills is not blamed on the driver") {
       machine.forget_calls();
       const std::jthread killer([&] {
         if (!eventually([&] { return !machine.calls("cuInit").empty(); })) return;
-        const pid_t performer = machine.calls("cuInit")[0].pid;
-        const pid_t target = hits_supervisor ? getpgid(performer) : performer;
+        const pid_t runner = machine.calls("cuInit")[0].pid;
+        const pid_t target = hits_supervisor ? getpgid(runner) : runner;
         if (target > 0) kill(target, signal);
       });
       const Report report = probe_query(on(machine));

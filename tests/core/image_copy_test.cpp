@@ -1,9 +1,9 @@
-#include "lib/probe/image_copy.h"
+#include "lib/os/memory_file.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
 
-#include "lib/base/files.h"
+#include "lib/os/files.h"
 #include "tests/support/test.h"
 
 using namespace cudaprobe;

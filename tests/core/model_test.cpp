@@ -1,5 +1,5 @@
-#include "lib/host/kernel_driver.h"
-#include "lib/model/selector.h"
+#include "lib/host/machine/kernel_driver.h"
+#include "lib/model/gpu/selector.h"
 #include "lib/model/step.h"
 #include "lib/model/wire.h"
 #include "tests/support/test.h"

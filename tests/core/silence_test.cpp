@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "lib/diagnosis/diagnose.h"
-#include "lib/probe/workers.h"
+#include "lib/worker/workers.h"
 #include "tests/support/test.h"
 
 using namespace cudaprobe;
@@ -37,7 +37,7 @@ TEST_CASE("a worker that never greets has shown no silence of the driver's") {
   Arena arena;
   const WorkerSettings settings = {.timeout = 100ms, .program = {.path = program}};
   Workers workers(arena, settings);
-  const Result<Worker*> worker = workers.start();
+  const Result<Worker*> worker = workers.start(own_variables(arena));
   REQUIRE(worker);
   (*worker)->queue({.stage = Stage::kDriverInit});
   REQUIRE(workers.wait());

@@ -3,7 +3,7 @@
 #include <map>
 #include <type_traits>
 
-#include "lib/model/attributes.h"
+#include "lib/model/gpu/attributes.h"
 #include "lib/nvidia/codes.h"
 #include "lib/nvidia/driver.h"
 #include "lib/nvidia/nvml.h"

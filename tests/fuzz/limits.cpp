@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "cudaprobe.h"
-#include "lib/host/folder_walk.h"
-#include "lib/host/loader_cache.h"
+#include "lib/host/binary/folder_walk.h"
+#include "lib/host/libraries/loader_cache.h"
 #include "lib/host/system_files.h"
 #include "tests/support/compute.h"
 #include "tests/support/test.h"

@@ -3,8 +3,8 @@
 #include <sys/prctl.h>
 
 #include "lib/diagnosis/diagnose.h"
-#include "lib/host/kernel_driver.h"
-#include "lib/host/machine.h"
+#include "lib/host/machine/kernel_driver.h"
+#include "lib/host/machine/machine.h"
 #include "lib/report/json.h"
 #include "lib/report/text.h"
 #include "tests/fuzz/fuzz.h"

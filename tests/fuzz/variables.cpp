@@ -2,9 +2,9 @@
 #include <set>
 
 #include "lib/diagnosis/diagnose.h"
-#include "lib/host/environment.h"
-#include "lib/host/loader.h"
-#include "lib/model/visible_devices.h"
+#include "lib/host/libraries/loader.h"
+#include "lib/host/program/environment.h"
+#include "lib/model/program/visible_devices.h"
 #include "lib/report/json.h"
 #include "tests/fuzz/fuzz.h"
 

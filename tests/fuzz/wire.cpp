@@ -3,9 +3,9 @@
 
 #include "lib/diagnosis/diagnose.h"
 #include "lib/model/step.h"
-#include "lib/probe/plausible.h"
 #include "lib/report/json.h"
 #include "lib/report/text.h"
+#include "lib/worker/answer_check.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace {
@@ -81,7 +81,7 @@ TEST_CASE("an answer that the host accepts gives a valid report, and passes only
     sent.check.nvrtc.push(arena, {.library = {.path = "/l", .version = ToolkitVersion{12, 4}}});
     const std::optional<Answer> answer =
         decode<Answer>(arena, exact(input(mutated_bytes(encoded(sent)))));
-    if (!answer || !is_plausible_answer(step, *answer)) return false;
+    if (!answer || !is_valid_answer(step, *answer)) return false;
 
     Report report{.kind = ProbeKind::kVectorAdd};
     report.devices.push(arena, {.ordinal = 0});
@@ -107,7 +107,7 @@ TEST_CASE("an answer that the host accepts gives a valid report, and passes only
 TEST_CASE("a count of GPUs past the limit is taken for damage") {
   const Step step{.stage = Stage::kDriverInit};
   const auto accepts = [&](int32_t count) {
-    return is_plausible_answer(step, {.check = step.new_check(), .device_count = count});
+    return is_valid_answer(step, {.check = step.new_check(), .device_count = count});
   };
   CHECK(accepts(0));
   CHECK(accepts(4096));

@@ -3,7 +3,7 @@
 #include "lib/checks/arithmetic.h"
 #include "lib/checks/bandwidth.h"
 #include "lib/checks/memory_test.h"
-#include "lib/diagnosis/health_limits.h"
+#include "lib/diagnosis/gpu/health_limits.h"
 #include "lib/diagnosis/rules.h"
 #include "lib/gpu/devices.h"
 #include "tests/support/test.h"

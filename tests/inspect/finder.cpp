@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "lib/host/libraries.h"
+#include "lib/host/libraries/libraries.h"
 
 extern "C" void compare_with_dlopen(const char* soname) {
   setenv("LD_LIBRARY_PATH", "/set/too/late", 1);

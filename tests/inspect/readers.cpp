@@ -6,7 +6,7 @@
 
 #include "lib/elf/binary_file.h"
 #include "lib/elf/driver_stub.h"
-#include "lib/host/loader.h"
+#include "lib/host/libraries/loader.h"
 #include "tests/inspect/workshop.h"
 
 using namespace cudaprobe;

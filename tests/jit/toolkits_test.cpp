@@ -1,4 +1,4 @@
-#include "lib/host/toolkits.h"
+#include "lib/host/libraries/toolkits.h"
 
 #include <dlfcn.h>
 #include <unistd.h>

@@ -11,6 +11,7 @@ TOP = Path(__file__).resolve().parents[2]
 # The folders of lib/, lowest first. One may use itself and the rows above its own.
 LAYERS = [
     ["base"],
+    ["os"],
     ["model"],
     ["elf"],
     ["host"],
@@ -19,6 +20,7 @@ LAYERS = [
     ["jit", "profile"],
     ["checks"],
     ["diagnosis"],
+    ["worker"],
     ["probe"],
     ["report"],
 ]

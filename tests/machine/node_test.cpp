@@ -4,7 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "lib/diagnosis/machine_rules.h"
+#include "lib/diagnosis/machine/machine_rules.h"
 #include "lib/diagnosis/rules.h"
 #include "tests/machine/diagnosed.h"
 

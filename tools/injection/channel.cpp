@@ -5,12 +5,13 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
+#include <unistd.h>
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
 
-#include "lib/base/files.h"
+#include "lib/os/files.h"
 #include "lib/profile/lock.h"
 #include "tools/injection/protocol.h"
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "lib/base/clock.h"
+#include "lib/os/clock.h"
 
 namespace cudaprobe {
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "lib/base/files.h"
+#include "lib/os/files.h"
 #include "lib/profile/profile.h"
 
 namespace cudaprobe {

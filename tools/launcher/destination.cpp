@@ -1,5 +1,6 @@
 #include "tools/launcher/destination.h"
 
+#include <unistd.h>
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -53,9 +54,9 @@ Result<std::string_view> expand_path(Arena& arena, std::string_view pattern, uin
 Status check_destination(Arena& arena, std::string_view pattern) {
   TRY_LET(path, expand_path(arena, pattern, 0));
   if (path.empty() || path == "-") return {};
-  const Result<struct stat> existing = file_status(arena, path);
-  if (existing && S_ISDIR(existing->st_mode)) return system_error(EISDIR, {"cannot write ", path});
-  const bool is_device = existing && !S_ISREG(existing->st_mode);
+  const Result<FileStatus> existing = file_status(arena, path);
+  if (existing && existing->is_folder()) return system_error(EISDIR, {"cannot write ", path});
+  const bool is_device = existing && !existing->is_regular();
   const std::string_view needed = is_device ? path : folder_name(path);
   const bool is_open_already = starts_with(path, "/dev/") && existing;
   if (is_open_already || access(arena.c_string(needed), W_OK) == 0) return {};

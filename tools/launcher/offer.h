@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "lib/base/files.h"
 #include "lib/base/list.h"
+#include "lib/os/files.h"
 #include "tools/injection/protocol.h"
 
 namespace cudaprobe {

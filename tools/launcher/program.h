@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-#include "lib/base/files.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe {
 

@@ -13,11 +13,12 @@
 #include <csignal>
 #include <cstdio>
 
-#include "lib/base/files.h"
 #include "lib/base/strings.h"
 #include "lib/model/wire.h"
-#include "lib/probe/channel.h"
-#include "lib/probe/performer.h"
+#include "lib/os/child_process.h"
+#include "lib/os/files.h"
+#include "lib/worker/channel.h"
+#include "lib/worker/steps/extra_steps.h"
 
 namespace cudaprobe {
 namespace {
@@ -28,7 +29,7 @@ constexpr int kHostCheckIntervalMs = 200;
 bool was_started_by_host() {
   int type = 0;
   socklen_t size = sizeof type;
-  return getsockopt(kWorkerSocket, SOL_SOCKET, SO_TYPE, &type, &size) == 0 &&
+  return getsockopt(kChildChannel, SOL_SOCKET, SO_TYPE, &type, &size) == 0 &&
          type == SOCK_SEQPACKET;
 }
 
@@ -39,30 +40,38 @@ void close_inherited_descriptors() {
   if (!names) return;
   for (const std::string_view name : *names) {
     const int descriptor = parse_integer<int>(name).value_or(0);
-    if (descriptor > kWorkerSocket) close(descriptor);
+    if (descriptor > kChildChannel) close(descriptor);
   }
 }
 
+Status run_extra_step(const StepCall& call) {
+  return call.step.stage == Stage::kProfile ? run_profile_step(call) : run_health_step(call);
+}
+
 Status serve() {
-  Performer performer(linked_runtime());
-  const auto report_progress = [] { return send_message(kWorkerSocket, MessageKind::kProgress); };
+  StepRunner runner(linked_runtime(), run_extra_step);
+  const auto notify = [](const Event& event) {
+    return send_value(kChildChannel, MessageKind::kEvent, event);
+  };
+  Inbox inbox;
   while (true) {
+    TRY_LET(message, inbox.receive(kChildChannel, Blocking::kYes));
+    if (!message) continue;
+    if (message->kind == MessageKind::kHungUp) return {};
     Arena arena;
-    TRY_LET(message, receive_message(arena, kWorkerSocket, 0));
-    if (message.kind == MessageKind::kHungUp) return {};
-    const std::optional<Step> step = decode<Step>(arena, message.payload);
+    const std::optional<Step> step = decode<Step>(arena, message->payload);
     TRY(arena.status());
     if (!step) return invalid_argument({"the host sent no step"});
-    const Answer answer = performer.perform(arena, *step, report_progress);
+    const Answer answer = runner.run(arena, *step, notify);
     TRY(arena.status());
-    TRY(send_value(kWorkerSocket, MessageKind::kAnswer, answer));
+    TRY(send_value(kChildChannel, MessageKind::kAnswer, answer));
   }
 }
 
 // Returns when the child has ended, or the host has hung up or died. The socket alone does not
 // show the host's death: a process that the host forked may keep it open.
 void await_end(int child_signals, pid_t host, pid_t child) {
-  std::array<pollfd, 2> watched = {{{kWorkerSocket, POLLRDHUP, 0}, {child_signals, POLLIN, 0}}};
+  std::array<pollfd, 2> watched = {{{kChildChannel, POLLRDHUP, 0}, {child_signals, POLLIN, 0}}};
   while (getppid() == host && watched[0].revents == 0) {
     poll(watched.data(), watched.size(), kHostCheckIntervalMs);
     signalfd_siginfo signal{};
@@ -79,7 +88,9 @@ Status supervise(int child_signals, pid_t host, pid_t child) {
   kill(child, SIGKILL);
   int wait_status = 0;
   waitpid(child, &wait_status, 0);
-  return send_value(kWorkerSocket, MessageKind::kExit, wait_status);
+  const WorkerExit exit = WIFSIGNALED(wait_status) ? WorkerExit{.signal = WTERMSIG(wait_status)}
+                                                   : WorkerExit{.status = WEXITSTATUS(wait_status)};
+  return send_value(kChildChannel, MessageKind::kExit, exit);
 }
 
 Status run() {
@@ -99,18 +110,18 @@ Status run() {
   if (child > 0) return supervise(child_signals, host, child);
   if (child < 0) {
     const Error refusal = system_error(errno, {"cannot fork"});
-    TRY(send_message(kWorkerSocket, MessageKind::kHello, kWorkerGreeting));
-    return send_message(kWorkerSocket, MessageKind::kFailure, refusal.message);
+    TRY(send_message(kChildChannel, MessageKind::kHello, kWorkerGreeting));
+    return send_message(kChildChannel, MessageKind::kFailure, refusal.message);
   }
 
   close(child_signals);
   sigprocmask(SIG_UNBLOCK, &child_ended, nullptr);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != supervisor) return cancelled();
-  TRY(send_message(kWorkerSocket, MessageKind::kHello, kWorkerGreeting));
+  TRY(send_message(kChildChannel, MessageKind::kHello, kWorkerGreeting));
   const Status served = serve();
   return served ? served
-                : send_message(kWorkerSocket, MessageKind::kFailure, served.error().message);
+                : send_message(kChildChannel, MessageKind::kFailure, served.error().message);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // Some packages hold one library built for several versions of CUDA, and load one of the builds.
-#include "lib/base/files.h"
+#include "lib/base/paths.h"
 #include "lib/base/strings.h"
 #include "lib/diagnosis/binary/rules.h"
 #include "lib/diagnosis/catalogue/binary.h"

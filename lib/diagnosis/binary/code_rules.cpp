@@ -1,9 +1,9 @@
-#include "lib/base/files.h"
+#include "lib/base/paths.h"
 #include "lib/base/scratch_arena.h"
 #include "lib/base/strings.h"
 #include "lib/diagnosis/binary/rules.h"
 #include "lib/diagnosis/catalogue/binary.h"
-#include "lib/model/cuda_releases.h"
+#include "lib/model/libraries/cuda_releases.h"
 
 namespace cudaprobe {
 namespace {

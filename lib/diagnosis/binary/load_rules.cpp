@@ -1,6 +1,6 @@
 #include <tuple>
 
-#include "lib/base/files.h"
+#include "lib/base/paths.h"
 #include "lib/base/shell.h"
 #include "lib/base/strings.h"
 #include "lib/diagnosis/binary/rules.h"

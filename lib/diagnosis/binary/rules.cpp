@@ -1,6 +1,6 @@
 #include "lib/diagnosis/binary/rules.h"
 
-#include "lib/base/files.h"
+#include "lib/base/paths.h"
 #include "lib/base/strings.h"
 #include "lib/diagnosis/catalogue/binary.h"
 

@@ -1,0 +1,121 @@
+#include "lib/diagnosis/gpu/health_limits.h"
+
+#include <array>
+
+#include "lib/base/strings.h"
+#include "lib/base/units.h"
+
+namespace cudaprobe {
+namespace {
+
+// More than an idle GPU or MIG instance has in use.
+constexpr int64_t kIdleBytes = 256 * kMebibyte;
+// More than a desktop takes.
+constexpr int64_t kDesktopBytes = 2048 * kMebibyte;
+constexpr int64_t kContextBytes = 1024 * kMebibyte;  // at most
+
+// One lane in one direction, by generation, after the line code.
+constexpr std::array<double, 6> kLaneBytesPerSecond = {0.25e9,  0.5e9,   0.985e9,
+                                                       1.969e9, 3.938e9, 7.563e9};
+
+double number(const Device& device, AttributeId id) {
+  return device.attribute(id).value_or(0);
+}
+
+double link_rate(const Device& device, const GpuState* state) {
+  // Where the GPU uses the CPU's page tables, as in Grace Hopper, copies do not go over PCIe.
+  if (state == nullptr || device.has("pageable_memory_access_uses_host_page_tables")) return 0;
+  const PcieLink link = state->vitals.best_link.value_or(PcieLink{});
+  const bool is_known = link.generation >= 1 && link.generation <= kLaneBytesPerSecond.size();
+  return is_known ? kLaneBytesPerSecond[link.generation - 1] * link.lanes : 0;
+}
+
+// 0 if unknown. A MIG instance has SMs of its own, but only a share of the bus and the link.
+double hardware_rate(const Device& device, const GpuState* state, Stage stage) {
+  switch (stage) {
+    case Stage::kFp32:
+    case Stage::kMatrixMultiply:
+    case Stage::kCublas:
+      return 2e3 * number(device, "clock_rate") * static_cast<double>(device.cores().value_or(0));
+    case Stage::kMemoryBandwidth:
+      if (device.is_mig()) return 0;
+      return 2e3 * number(device, "memory_clock_rate") * number(device, "global_memory_bus_width") /
+             8;
+    case Stage::kPinnedToGpu:
+    case Stage::kPinnedToHost: return device.is_mig() ? 0 : link_rate(device, state);
+    default: return 0;
+  }
+}
+
+// NVML's total includes what the driver reserves, and CUDA's does not.
+int64_t bytes_in_use(const GpuState& state, const Device& device) {
+  const Device* seen = device.is_mig() ? state.find_instance(device) : &state.device;
+  if (seen == nullptr || !seen->free_memory_bytes || device.has("integrated")) return 0;
+  return device.total_memory_bytes.value_or(0) - *seen->free_memory_bytes;
+}
+
+std::string_view memory_in_use(Arena& arena, int64_t bytes) {
+  return arena.concat({bytes / kMebibyte, " MiB of its memory were in use"});
+}
+
+}  // namespace
+
+std::optional<double> peak_rate(const Facts& facts, const Device& device, Stage stage) {
+  const GpuState* state = find_state(facts.gpu_states_before, device);
+  // An integrated GPU's clocks follow a power mode that CUDA does not report, and its memory is the
+  // CPU's. A vGPU or an MPS client gets a share of unknown size.
+  if (device.has("integrated") || device.has("mps_enabled") ||
+      (state != nullptr && state->vitals.is_vgpu)) {
+    return std::nullopt;
+  }
+  const double rate = hardware_rate(device, state, stage);
+  return rate > 0 ? std::optional(rate) : std::nullopt;
+}
+
+// These are low, because the peak is at the highest boost clock, which cards with a small power
+// budget never hold, and because a copy also depends on the host.
+double lowest_healthy_share(const Check& check) {
+  switch (check.stage) {
+    case Stage::kMemoryBandwidth: return 0.55;
+    case Stage::kFp32: return 0.5;
+    case Stage::kPinnedToGpu:
+    case Stage::kPinnedToHost: return 0.3;
+    case Stage::kCublas: return 0.2;
+    case Stage::kMatrixMultiply: return check.route == Route::kCubin ? 0.2 : 0;
+    default: return 0;
+  }
+}
+
+std::string_view sign_of_use(Arena& arena, const Facts& facts, const Device& device) {
+  const GpuState* state = find_state(facts.gpu_states_before, device);
+  if (state == nullptr) {
+    // Without NVML, CUDA tells what is free once there is a context, which takes some itself.
+    const int64_t total = device.total_memory_bytes.value_or(0);
+    const int64_t taken = total - device.free_memory_bytes.value_or(total);
+    return taken > kDesktopBytes + kContextBytes && !device.has("integrated")
+               ? memory_in_use(arena, taken)
+               : "";
+  }
+  // Under MIG, the list covers the other instances too.
+  const GpuProcess* other = state->processes.find(
+      [&facts](const GpuProcess& user) { return user.pid != facts.machine->process.pid; });
+  if (other != nullptr && !device.is_mig())
+    return arena.concat({"process ", other->pid, " uses it"});
+  // A container may not see the processes, but it does see their memory.
+  const int64_t bytes = bytes_in_use(*state, device);
+  return bytes > (device.is_mig() ? kIdleBytes : kDesktopBytes) ? memory_in_use(arena, bytes) : "";
+}
+
+std::string_view sign_of_sharing(Arena& arena, const Facts& facts, const Device& device) {
+  const GpuState* before = find_state(facts.gpu_states_before, device);
+  const GpuState* during = find_state(facts.gpu_states, device);
+  if (before == nullptr || during == nullptr) return "";
+  // One newcomer is our worker.
+  if (!device.is_mig() && during->processes.size() > before->processes.size() + 1) {
+    return "another process began to use it during the check";
+  }
+  const int64_t bytes = bytes_in_use(*before, device);
+  return bytes > kIdleBytes ? memory_in_use(arena, bytes) : "";
+}
+
+}  // namespace cudaprobe

@@ -1,0 +1,102 @@
+// What the results of the health checks mean.
+#include "lib/diagnosis/gpu/health_limits.h"
+#include "lib/diagnosis/rules.h"
+#include "lib/model/gpu/rates.h"
+
+namespace cudaprobe {
+namespace {
+
+std::optional<FindingId> finding_for_wrong_result(Stage stage) {
+  switch (stage) {
+    case Stage::kMemoryTest:
+    case Stage::kMemoryBandwidth: return FindingId("health.memory-errors");
+    case Stage::kPinnedToGpu:
+    case Stage::kPinnedToHost:
+    case Stage::kPageableToGpu:
+    case Stage::kPageableToHost:
+    case Stage::kPeerCopy: return FindingId("health.copy-corrupted");
+    case Stage::kFp32:
+    case Stage::kTensorCores: return FindingId("health.sm-errors");
+    default: return std::nullopt;
+  }
+}
+
+// One fault spoils several checks. Bad memory spoils any of them, so it is blamed first.
+void check_results(Diagnosis& diagnosis, size_t index) {
+  const auto is_wrong = [index](const Check& check) {
+    return check.device == index && check.has_wrong_result();
+  };
+  const List<Check>& checks = diagnosis.report.checks;
+  const Check* blamed = checks.find(
+      [&](const Check& check) { return is_wrong(check) && check.stage == Stage::kMemoryTest; });
+  if (blamed == nullptr) {
+    blamed = checks.find([&](const Check& check) {
+      return is_wrong(check) && finding_for_wrong_result(check.stage);
+    });
+  }
+  if (blamed == nullptr) return;
+  Draft draft = diagnosis.add(*finding_for_wrong_result(blamed->stage), {}, index);
+  for (const Check& check : checks) {
+    if (is_wrong(check)) draft.explains(check);
+  }
+}
+
+void check_new_errors(Diagnosis& diagnosis, size_t index) {
+  const Device& device = diagnosis.report.devices[index];
+  const GpuState* before = find_state(diagnosis.facts().gpu_states_before, device);
+  const GpuState* after = find_state(diagnosis.facts().gpu_states, device);
+  if (before == nullptr || after == nullptr) return;
+  if (after->memory.uncorrected_errors <= before->memory.uncorrected_errors) return;
+  diagnosis.add("health.new-ecc-errors", {}, index)
+      .evidence({"NVML's count rose from ", before->memory.uncorrected_errors, " to ",
+                 after->memory.uncorrected_errors});
+}
+
+// The finding that a low rate belongs to: the one that names its cause, if there is one.
+Draft finding_for_low_rate(Diagnosis& diagnosis, size_t index, Stage stage) {
+  const bool is_copy = stage == Stage::kPinnedToGpu || stage == Stage::kPinnedToHost;
+  const FindingId cause =
+      is_copy ? FindingId("device.link-degraded") : FindingId("device.throttled");
+  const std::string_view sharing =
+      sign_of_sharing(diagnosis.arena, diagnosis.facts(), diagnosis.report.devices[index]);
+  const FindingId fallback =
+      sharing.empty() ? FindingId("health.slow") : FindingId("health.in-use");
+  for (const FindingId id : {cause, fallback}) {
+    for (size_t i = 0; i < diagnosis.findings.size(); ++i) {
+      const Finding& finding = diagnosis.findings[i];
+      if (finding.device != index || !has_id(finding, id)) continue;
+      // A narrow link that is merely mentioned becomes a warning once it costs this much.
+      return finding.severity == Severity::kInfo ? Draft(diagnosis, i).severity(Severity::kWarning)
+                                                 : Draft(diagnosis, i);
+    }
+  }
+  Draft draft = diagnosis.add(fallback, {}, index).explains_nothing();
+  return sharing.empty() ? draft : draft.evidence({sharing});
+}
+
+void check_rates(Diagnosis& diagnosis, size_t index) {
+  for (const Check& check : diagnosis.report.checks) {
+    const std::optional<Rate> rate = check.device == index ? rate_of(check) : std::nullopt;
+    if (!rate || !rate->peak || rate->value >= *rate->peak * lowest_healthy_share(check)) continue;
+    finding_for_low_rate(diagnosis, index, check.stage)
+        .evidence({name_of(check.stage), ": ", rate_text(diagnosis.arena, *rate),
+                   ", where at least ", Fixed{100 * lowest_healthy_share(check), 0},
+                   "% is healthy"});
+  }
+}
+
+}  // namespace
+
+void diagnose_health(Diagnosis& diagnosis) {
+  const Report& report = diagnosis.report;
+  if (report.kind != ProbeKind::kHealth) return;
+  for (size_t index = 0; index < report.devices.size(); ++index) {
+    const std::string_view use = sign_of_use(diagnosis.arena, report.facts, report.devices[index]);
+    if (!use.empty()) diagnosis.add("health.in-use", {}, index).explains_nothing().evidence({use});
+    check_results(diagnosis, index);
+    check_new_errors(diagnosis, index);
+    check_rates(diagnosis, index);
+  }
+}
+
+}  // namespace cudaprobe

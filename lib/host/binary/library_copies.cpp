@@ -1,0 +1,121 @@
+#include "lib/host/binary/library_copies.h"
+
+#include "lib/base/scratch_arena.h"
+#include "lib/base/sorted.h"
+#include "lib/base/strings.h"
+#include "lib/elf/linkage.h"
+#include "lib/host/libraries/libraries.h"
+#include "lib/host/libraries/toolkit_layout.h"
+#include "lib/host/libraries/toolkits.h"
+
+namespace cudaprobe {
+namespace {
+
+// Their versions are the toolkit's. The other libraries count on their own.
+constexpr std::string_view kVersionedAsToolkit[] = {"libcudart.so", "libnvrtc.so",
+                                                    "libnvJitLink.so"};
+
+// Where pip puts NVIDIA's libraries for the package that holds this file, or empty.
+std::string_view wheels_beside(Arena& arena, std::string_view path) {
+  path = absolute_path(arena, path);
+  for (const std::string_view folder : {"/site-packages/", "/dist-packages/"}) {
+    const size_t position = path.rfind(folder);
+    if (position != std::string_view::npos) {
+      return arena.concat({take(path, position), folder, "nvidia"});
+    }
+  }
+  return "";
+}
+
+std::optional<ToolkitVersion> version_of_toolkit(Arena& arena, std::string_view root) {
+  for (const std::string_view witness : kVersionedAsToolkit) {
+    for (const std::string_view folder : toolkit_library_folders(arena, root)) {
+      for (const std::string_view path : paths_starting_with(arena, folder, witness)) {
+        const Result<std::string_view> real = real_path(arena, path);
+        const auto version = real ? toolkit_version_of(arena, *real) : std::nullopt;
+        if (version && version->minor) return version;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+class CopyFinder {
+ public:
+  CopyFinder(Arena& arena, std::string_view root, Inspection& inspection)
+      : arena_(arena), root_(root), inspection_(inspection) {}
+
+  void add_copies(const Binary& binary, const CudaLibrary& library, std::string_view soname) {
+    const std::string_view name = unversioned_name(soname);
+    if (!insert_sorted(arena_, searched_, name)) return;
+    ScratchArena scratch(arena_);
+    if (library.origin == LibraryOrigin::kDriver) {
+      const std::string_view driver_soname = scratch.concat({name, ".1"});
+      if (const auto own = find_library(scratch, root_, driver_soname)) add_copy(own->path);
+    } else {
+      const ToolkitSearch search{root_, wheels_beside(scratch, binary.path)};
+      for (const ToolkitLibrary& copy : find_toolkit_libraries(scratch, search, name)) {
+        if (starts_with(base_name(copy.path), name)) add_copy(copy.path);
+      }
+    }
+  }
+
+  void add_toolkit(Need& need, const CudaLibrary& library) {
+    const Need* known =
+        known_.find([&](const Need& each) { return each.file.path == need.file.path; });
+    if (known != nullptr) {
+      need.toolkit_root = known->toolkit_root;
+      need.toolkit_version = known->toolkit_version;
+      return;
+    }
+    ScratchArena scratch(arena_);
+    const Result<std::string_view> real = real_path(scratch, need.file.path);
+    if (!real) return;
+    need.toolkit_root = arena_.copy(toolkit_root_of(*real));
+    const bool has_toolkit_version =
+        std::ranges::count(kVersionedAsToolkit, unversioned_name(need.name)) > 0;
+    need.toolkit_version = has_toolkit_version ? toolkit_version_of(scratch, *real)
+                                               : version_of_toolkit(scratch, need.toolkit_root);
+    // One folder may hold several major versions, and then the soname knows best.
+    const auto named = version_in_soname(need.name);
+    if (library.origin == LibraryOrigin::kToolkitInStep && named &&
+        (!need.toolkit_version || need.toolkit_version->major != named->major)) {
+      need.toolkit_version = ToolkitVersion{named->major};
+    }
+    known_.push(arena_, need);
+  }
+
+ private:
+  void add_copy(std::string_view path) {
+    ScratchArena scratch(arena_);
+    const Result<OpenElf> opened = open_elf(scratch, path);
+    if (!opened || opened->elf.target() != kNativeTarget) return;
+    const Result<Linkage> linkage = read_linkage(scratch, opened->elf);
+    if (!linkage || linkage->soname.empty()) return;
+    inspection_.copies.push(arena_, {arena_.copy(linkage->soname), arena_.copy(path)});
+  }
+
+  Arena& arena_;
+  std::string_view root_;
+  Inspection& inspection_;
+  List<std::string_view> searched_;  // sorted
+  List<Need> known_;
+};
+
+}  // namespace
+
+void add_library_copies(Arena& arena, std::string_view root, Inspection& inspection) {
+  CopyFinder finder(arena, root, inspection);
+  for (Binary& binary : inspection.binaries) {
+    for (Need& need : binary.needs) {
+      const CudaLibrary* library = cuda_library_named(need.name);
+      if (library == nullptr) continue;
+      if (need.state == NeedState::kMissing) finder.add_copies(binary, *library, need.name);
+      if (need.state == NeedState::kFound && library->is_in_toolkit()) {
+        finder.add_toolkit(need, *library);
+      }
+    }
+  }
+}
+
+}  // namespace cudaprobe

@@ -1,0 +1,13 @@
+// Where the CUDA libraries of an inspection come from, and where the missing ones could.
+#pragma once
+
+#include <string_view>
+
+#include "lib/model/binary/inspection.h"
+
+namespace cudaprobe {
+
+// Fills the inspection's copies, and the toolkit of each need.
+void add_library_copies(Arena& arena, std::string_view root, Inspection& inspection);
+
+}  // namespace cudaprobe

@@ -1,0 +1,34 @@
+// Reads the facts of lib/model/machine/machine.h, one file for each source. Except where it says
+// so, none of this opens a device or asks one anything, so it cannot block on a GPU that has hung.
+#pragma once
+
+#include <string_view>
+
+#include "lib/host/system_files.h"
+#include "lib/model/machine/machine.h"
+
+namespace cudaprobe {
+
+// All that is cheap. Call it after cuInit, which may load the module and create the nodes.
+Machine read_machine(const SystemFiles& files);
+
+Platform read_platform(const SystemFiles& files);
+
+PciBus read_pci_bus(const SystemFiles& files);
+// This one asks the card, so it is for a worker.
+bool is_off_the_bus(const SystemFiles& files, std::string_view pci_address);
+
+KernelModule read_kernel_module(const SystemFiles& files);
+ModuleInstallation read_module_installation(const SystemFiles& files, const Platform& platform);
+
+Node read_node(const SystemFiles& files, std::string_view path, int access_mode);
+Nodes read_nodes(const SystemFiles& files, const Platform& platform);
+
+MpsPipes read_mps_pipes(const SystemFiles& files);
+
+// These two are about the calling process, so the root plays no part.
+ProcessState read_process(Arena& arena);
+// Tries what cuInit needs and sandboxes often forbid, and describes each refusal.
+List<std::string_view> find_sandbox_denials(Arena& arena);
+
+}  // namespace cudaprobe

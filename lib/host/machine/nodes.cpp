@@ -1,0 +1,103 @@
+// The device nodes, and MPS's socket.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "lib/base/strings.h"
+#include "lib/host/machine/machine.h"
+#include "lib/host/program/privilege.h"
+#include "lib/os/files.h"
+
+namespace cudaprobe {
+namespace {
+
+constexpr int kReadWrite = R_OK | W_OK;
+
+struct JetsonNode {
+  const char* path;
+  int access_mode;
+};
+
+// nvmap is read-only on Thor. The debugging and profiling nodes beside these are for root alone.
+constexpr JetsonNode kJetsonNodes[] = {
+    {"/dev/nvmap", R_OK},
+    {"/dev/nvhost-ctrl-gpu", kReadWrite},
+    {"/dev/nvhost-gpu", kReadWrite},
+    {"/dev/nvgpu/igpu0/ctrl", kReadWrite},
+};
+
+// Why libcuda cannot make nodes, which it does itself as root and by nvidia-modprobe otherwise.
+std::string_view creation_obstacle(const SystemFiles& files, const Platform& platform) {
+  if (!platform.container.empty()) return "a container has only the nodes that it was given";
+  if (geteuid() == 0) return access(files.locate({"/dev"}), W_OK) == 0 ? "" : "/dev is read-only";
+  const auto helper = file_status(files.arena, files.locate({"/usr/bin/nvidia-modprobe"}));
+  if (!helper) return "/usr/bin/nvidia-modprobe, which makes nodes for users, is missing";
+  if ((helper->mode & S_ISUID) == 0) return "/usr/bin/nvidia-modprobe is not setuid";
+  const SystemFiles own{files.arena, ""};
+  if (field_value(own.text({"/proc/self/status"}), "NoNewPrivs") == "1") {
+    return "this process may not gain privileges (NoNewPrivs), so nvidia-modprobe cannot make it";
+  }
+  return "";
+}
+
+}  // namespace
+
+Node read_node(const SystemFiles& files, std::string_view path, int access_mode) {
+  Node node{.path = path};
+  const char* file = files.locate({path});
+  const auto status = file_status(files.arena, file);
+  if (!status) return node;
+  node.exists = true;
+  node.mode = status->mode;
+  node.owner = status->owner;
+  node.group = status->group;
+  if (status->kind == FileKind::kCharacterDevice)
+    node.number = {status->device_major, status->device_minor};
+  // A copy of a machine that was made without privileges has plain files for its nodes.
+  node.is_device = node.number || (status->is_regular() && !files.root.empty());
+  // Unlike open, this does not enter the driver. It does consult the device cgroup.
+  if (access(file, access_mode) != 0) node.access_error = errno;
+  return node;
+}
+
+Nodes read_nodes(const SystemFiles& files, const Platform& platform) {
+  Arena& arena = files.arena;
+  Nodes nodes;
+  nodes.control = read_node(files, "/dev/nvidiactl", kReadWrite);
+  nodes.uvm = read_node(files, "/dev/nvidia-uvm", kReadWrite);
+  nodes.dxg = read_node(files, "/dev/dxg", R_OK);
+  for (const std::string_view name : files.names({"/dev"})) {
+    if (starts_with(name, "nvidia") && parse_integer<uint32_t>(drop(name, sizeof "nvidia" - 1))) {
+      const Node node = read_node(files, arena.concat({"/dev/", name}), kReadWrite);
+      if (node.exists) nodes.gpus.push(arena, node);
+    }
+  }
+  if (platform.jetson) {
+    for (const JetsonNode& wanted : kJetsonNodes) {
+      const Node node = read_node(files, wanted.path, wanted.access_mode);
+      if (node.exists) nodes.jetson.push(arena, node);
+    }
+  }
+  nodes.creation_obstacle = creation_obstacle(files, platform);
+  return nodes;
+}
+
+MpsPipes read_mps_pipes(const SystemFiles& files) {
+  const char* variable = heeded_value("CUDA_MPS_PIPE_DIRECTORY");
+  MpsPipes pipes{.folder = variable != nullptr ? files.arena.copy(variable) : "/tmp/nvidia-mps"};
+  // A path that the process names is its own, so it is not under the root.
+  const SystemFiles tree{files.arena, variable != nullptr ? "" : files.root};
+  const std::string_view control = files.arena.concat({pipes.folder, "/control"});
+  for (size_t end = 0; end != std::string_view::npos;) {
+    end = control.find('/', end + 1);
+    const bool is_last = end == std::string_view::npos;
+    const Node step = read_node(tree, take(control, end), is_last ? W_OK : X_OK);
+    pipes.has_control = is_last && step.exists;
+    if (step.access_error == EACCES) pipes.closed = step;
+    if (!step.exists || pipes.closed) break;
+  }
+  return pipes;
+}
+
+}  // namespace cudaprobe

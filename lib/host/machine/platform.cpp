@@ -1,0 +1,62 @@
+// What kind of system this is.
+#include <cstdlib>
+
+#include "lib/base/strings.h"
+#include "lib/host/machine/machine.h"
+
+namespace cudaprobe {
+namespace {
+
+struct Marker {
+  const char* name;
+  const char* variable;
+  const char* file;
+};
+
+// The more particular first. NVIDIA_VISIBLE_DEVICES is no marker: images set it themselves.
+constexpr Marker kContainers[] = {
+    {"Kubernetes", "KUBERNETES_SERVICE_HOST", "/run/secrets/kubernetes.io"},
+    {"Apptainer", "APPTAINER_CONTAINER", "/.singularity.d"},
+    {"Apptainer", "SINGULARITY_CONTAINER", nullptr},
+    {"Podman", nullptr, "/run/.containerenv"},
+    {"Docker", nullptr, "/.dockerenv"},
+};
+
+std::string_view container_name(const SystemFiles& files) {
+  for (const Marker& marker : kContainers) {
+    if (marker.variable != nullptr && getenv(marker.variable) != nullptr) return marker.name;
+    if (marker.file != nullptr && files.exists({marker.file})) return marker.name;
+  }
+  // Such as "lxc". To systemd, WSL is a container too.
+  const std::string_view manager = files.text({"/run/systemd/container"});
+  return manager == "wsl" ? "" : manager;
+}
+
+std::string_view kernel_release(const SystemFiles& files) {
+  const std::string_view release = files.text({"/proc/sys/kernel/osrelease"});
+  if (!release.empty()) return release;
+  std::string_view banner = files.text({"/proc/version"});  // "Linux version 6.8.0 ..."
+  next_word(banner);
+  next_word(banner);
+  return next_word(banner);
+}
+
+}  // namespace
+
+Platform read_platform(const SystemFiles& files) {
+  Platform platform;
+  platform.container = container_name(files);
+  platform.kernel_release = kernel_release(files);
+  platform.wsl = contains(platform.kernel_release, "microsoft") ||
+                 contains(platform.kernel_release, "Microsoft") || files.exists({"/dev/dxg"});
+  platform.wsl_has_driver = platform.wsl && files.exists({"/usr/lib/wsl/lib/libcuda.so.1"});
+  platform.jetson = files.exists({"/etc/nv_tegra_release"}) || files.exists({"/dev/nvmap"}) ||
+                    contains(files.text({"/proc/device-tree/compatible"}), "nvidia,tegra");
+  platform.nixos = files.exists({"/etc/NIXOS"});
+  if (const char* capabilities = getenv("NVIDIA_DRIVER_CAPABILITIES")) {
+    platform.container_capabilities = files.arena.copy(capabilities);
+  }
+  return platform;
+}
+
+}  // namespace cudaprobe

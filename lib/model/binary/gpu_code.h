@@ -1,0 +1,89 @@
+// The GPU code that a file holds, and the rules for which GPUs it runs on.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "cudaprobe.h"
+#include "lib/base/enum_names.h"
+#include "lib/base/list.h"
+#include "lib/model/gpu/attributes.h"
+
+namespace cudaprobe {
+
+enum class ImageKind : int32_t { kCubin, kPtx, kLto };
+
+// sm_100 also runs on later GPUs, sm_100f only within its family, and sm_100a only on 10.0.
+enum class Variant : int32_t { kPlain, kFamily, kExact };
+
+// One form of a module, compiled for one architecture.
+struct Image {
+  ImageKind kind = ImageKind::kCubin;
+  Capability capability;
+  Variant variant = Variant::kPlain;
+  int32_t ptx_version = 0;
+  auto operator<=>(const Image&) const = default;
+
+  bool suits(Capability gpu) const;
+};
+
+// "sm_90a" or "compute_90".
+std::string_view image_name(Arena& arena, const Image& image);
+// "sm_90" for 9.0.
+std::string_view architecture_option(Arena& arena, Capability capability);
+// From "sm_90", "compute_90", "90" or "9.0". A GPU has no variant, so a final "a" or "f" is
+// dropped.
+std::optional<Capability> parse_capability(std::string_view text);
+
+// The modules, about one for each source file, that come in the same forms.
+struct ModuleGroup {
+  List<Image> images;
+  int64_t count = 0;
+};
+
+struct GpuCode {
+  List<Image> images;           // every form in the file, sorted
+  List<ModuleGroup> modules;    // only those that hold kernels
+  int32_t toolkit_version = 0;  // that built it is this one or later; 0 if nothing tells
+  bool uses_zstd = false;       // for cubins that drivers from before zstd could otherwise run
+
+  // The names of the images of one kind, sorted.
+  List<std::string_view> names(Arena& arena, ImageKind kind) const;
+  // Whether it has only `a` and `f` variants, as a plug-in for one kind of GPU does.
+  bool is_specialised() const;
+};
+
+// What decides how a machine loads GPU code, apart from the GPU.
+struct CodeLoader {
+  std::optional<int32_t> cuda_version;  // the driver's; absent means any that is new enough
+  bool jit_disabled = false;
+  bool jit_forced = false;
+};
+
+enum class Coverage : int32_t {
+  kUnknown = CUDAPROBE_COVERAGE_UNKNOWN,
+  kAll = CUDAPROBE_COVERAGE_ALL,
+  kSome = CUDAPROBE_COVERAGE_SOME,
+  kNone = CUDAPROBE_COVERAGE_NONE,
+};
+ENUM_NAMES(Coverage, {kUnknown, "unknown"}, {kAll, "all"}, {kSome, "some"}, {kNone, "none"})
+
+// How a file's modules fare on one GPU.
+struct Fit {
+  int64_t modules = 0;
+  int64_t native = 0;
+  int64_t jit = 0;
+  // Of those that cannot run, the ones that have a suitable image all the same.
+  int64_t ptx_too_new = 0;
+  int64_t barred_by_variable = 0;
+  int32_t ptx_version = 0;  // the newest that the driver would have to compile
+
+  int64_t runs() const { return native + jit; }
+  Coverage coverage() const;
+};
+
+Fit fit_of(const GpuCode& code, Capability gpu, const CodeLoader& loader);
+
+}  // namespace cudaprobe

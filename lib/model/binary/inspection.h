@@ -1,0 +1,122 @@
+// What the files given to `inspect` hold, and what they need from the machine.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "lib/base/enum_names.h"
+#include "lib/base/list.h"
+#include "lib/model/binary/gpu_code.h"
+#include "lib/model/facts.h"
+#include "lib/model/gpu/device.h"
+#include "lib/model/libraries/cuda_libraries.h"
+#include "lib/model/libraries/toolkit.h"
+
+namespace cudaprobe {
+
+enum class BinaryKind : int32_t {
+  kUnreadable,
+  kExecutable,
+  kSharedObject,
+  kObject,
+  kArchive,
+  kFatbin,
+};
+ENUM_NAMES(BinaryKind, {kUnreadable, "unreadable"}, {kExecutable, "executable"},
+           {kSharedObject, "shared-object"}, {kObject, "object"}, {kArchive, "archive"},
+           {kFatbin, "fatbin"})
+
+// How a file came into the report.
+enum class BinaryRole : int32_t { kNamed, kFoundInFolder, kDependency };
+ENUM_NAMES(BinaryRole, {kNamed, "named"}, {kFoundInFolder, "in-folder"},
+           {kDependency, "dependency"})
+
+enum class NeedState : int32_t {
+  kFound,
+  kMissing,
+  kBroken,      // the loader would pick a file, and fail on it
+  kStub,        // made for linking only
+  kAmongFiles,  // out of the loader's reach, but among the files, which may load it first
+  kAssumed,     // it is up to the other machine that was asked about
+};
+ENUM_NAMES(NeedState, {kFound, "found"}, {kMissing, "missing"}, {kBroken, "broken"},
+           {kStub, "stub"}, {kAmongFiles, "among-files"}, {kAssumed, "assumed"})
+
+// One library that starting or loading a file would bring in.
+struct Need {
+  std::string_view name;
+  std::string_view needed_by;  // a path
+  NeedState state = NeedState::kMissing;
+  LibraryFile file;
+  size_t file_number = 0;        // as in Binary; 0 if there is no file
+  std::string_view named_by;     // the object whose RPATH or RUNPATH led to the file
+  std::string_view defect;       // what is wrong with the file, or with one that was passed over
+  bool is_opened_later = false;  // by the CUDA runtime, not by the loader at the start
+  // For the libraries of a toolkit.
+  std::string_view toolkit_root;
+  std::optional<ToolkitVersion> toolkit_version;
+};
+
+// A function or a symbol version that the loader would look for in vain.
+struct Unresolved {
+  std::string_view name;
+  std::string_view needed_by;
+  std::string_view library;  // the file that should have it
+};
+
+// A library that has yet to be linked.
+struct LinkNeed {
+  const CudaLibrary* library = nullptr;
+  List<std::string_view> symbols;
+};
+
+struct Binary {
+  std::string_view path;
+  BinaryRole role = BinaryRole::kNamed;
+  BinaryKind kind = BinaryKind::kUnreadable;
+  std::string_view problem;            // why it is unreadable
+  std::string_view foreign_processor;  // empty if it is for this machine's
+  std::string_view soname;
+  GpuCode code;
+  size_t file_number = 0;  // from 1, and the same under every name of one file
+
+  // Empty for a dependency: its needs stand with the file that brings it in.
+  List<Need> needs;
+  std::string_view missing_interpreter;
+  List<Unresolved> unresolved;
+  List<LinkNeed> link_needs;
+  bool needs_device_link = false;
+
+  bool is_linked() const {
+    return kind == BinaryKind::kExecutable || kind == BinaryKind::kSharedObject;
+  }
+  bool brings_in(const Binary& library) const;
+  // Such as "-lcudart -lcuda".
+  List<std::string_view> link_flags(Arena& arena) const;
+};
+
+// An installed file of a CUDA library that some file lacks.
+struct LibraryCopy {
+  std::string_view soname;
+  std::string_view path;
+};
+
+struct Inspection {
+  bool is_about_another_machine = false;
+  CodeLoader loader;
+  List<Binary> binaries;  // dependencies last
+  List<LibraryCopy> copies;
+  int64_t unrelated_files = 0;    // binaries in folders that have nothing to do with CUDA
+  List<std::string_view> unread;  // why parts of what was asked for were not read
+
+  bool has_kernels() const;
+  bool is_needed(const Binary& library) const;
+  // Whether it is a library in a folder that no other file needs, and so may never be loaded.
+  bool may_be_plugin(const Binary& binary) const;
+  // Of no modules, if the GPU's capability is unknown.
+  Fit fit(const Binary& binary, const Device& device) const;
+  bool has_code_for(const Device& device) const;
+};
+
+}  // namespace cudaprobe

@@ -1,0 +1,27 @@
+#include "lib/model/gpu/attributes.h"
+
+namespace cudaprobe {
+namespace {
+
+constexpr Architecture kArchitectures[] = {
+    {{3, 0}, "Kepler", 192},     {{3, 2}, "Kepler", 192},     {{3, 5}, "Kepler", 192},
+    {{3, 7}, "Kepler", 192},     {{5, 0}, "Maxwell", 128},    {{5, 2}, "Maxwell", 128},
+    {{5, 3}, "Maxwell", 128},    {{6, 0}, "Pascal", 64},      {{6, 1}, "Pascal", 128},
+    {{6, 2}, "Pascal", 128},     {{7, 0}, "Volta", 64},       {{7, 2}, "Volta", 64},
+    {{7, 5}, "Turing", 64},      {{8, 0}, "Ampere", 64},      {{8, 6}, "Ampere", 128},
+    {{8, 7}, "Ampere", 128},     {{8, 9}, "Ada", 128},        {{9, 0}, "Hopper", 128},
+    {{10, 0}, "Blackwell", 128}, {{10, 1}, "Blackwell", 128}, {{10, 3}, "Blackwell", 128},
+    {{10, 7}, "Rubin", 128},     {{11, 0}, "Blackwell", 128}, {{12, 0}, "Blackwell", 128},
+    {{12, 1}, "Blackwell", 128},
+};
+
+}  // namespace
+
+const Architecture* find_architecture(std::optional<Capability> capability) {
+  for (const Architecture& architecture : kArchitectures) {
+    if (architecture.capability == capability) return &architecture;
+  }
+  return nullptr;
+}
+
+}  // namespace cudaprobe

@@ -1,0 +1,73 @@
+// The copies of the driver's libraries, and the toolkits, that this process could get.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "lib/base/list.h"
+#include "lib/model/libraries/library_file.h"
+#include "lib/model/libraries/toolkit.h"
+
+namespace cudaprobe {
+
+enum class CopyKind : int32_t {
+  kLoadable,
+  kStub,     // made for linking: it imports nothing with which to reach a driver
+  kBroken,   // `defect` says how
+  kForeign,  // for another processor; `defect` says which
+};
+
+// One file of a library that comes with the driver.
+struct DriverCopy {
+  std::string_view path;
+  std::string_view real_path;
+  std::optional<FoundBy> found_by;  // absent if it lies where the loader does not look
+  bool is_chosen = false;           // the one that the loader takes
+  CopyKind kind = CopyKind::kLoadable;
+  std::string_view defect;
+  std::string_view version;  // from the file's name
+  // The branches of the kernel module that its forward-compatibility note lists.
+  List<int32_t> module_branches;
+  int64_t changed_at_s = 0;
+  bool others_can_write = true;  // to it, or to a folder that leads to it
+  bool is_beside_libc = false;
+  // What leads the loader to it.
+  List<std::string_view> library_path_entries;
+  List<std::string_view> preload_entries;
+  bool is_in_system_path = false;  // the loader's cache or default folders
+
+  bool in_compat_folder() const;
+};
+
+// In the loader's order, then those off its path.
+struct DriverCopies {
+  List<DriverCopy> all;
+
+  const DriverCopy* chosen() const {
+    return all.find([](const DriverCopy& copy) { return copy.is_chosen; });
+  }
+};
+
+// A package's own library, which LD_LIBRARY_PATH replaces with another toolkit's.
+struct ShadowedLibrary {
+  ToolkitLibrary own;
+  ToolkitLibrary replacement;
+};
+
+struct Installation {
+  DriverCopies libcuda;
+  DriverCopies unversioned;  // libcuda.so, which some programs open and the linker wants
+  DriverCopies ptx_compiler;
+  bool program_is_from_nix = false;
+  List<ToolkitLibrary> runtimes;  // each libcudart stands for its toolkit
+  List<ToolkitLibrary> loaded;
+  List<ShadowedLibrary> shadowed;
+};
+
+// Compares "580.95.05" and the like by their numbers.
+std::strong_ordering compare_driver_versions(std::string_view left, std::string_view right);
+// 580 for "580.95.05", or 0.
+int32_t driver_branch(std::string_view version);
+
+}  // namespace cudaprobe

@@ -1,0 +1,19 @@
+// Time. The standard's clocks would need libstdc++.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace cudaprobe {
+
+using Duration = std::chrono::nanoseconds;
+using Instant = std::chrono::steady_clock::time_point;
+
+Instant now();
+int64_t seconds_since_1970();
+
+inline double to_seconds(Duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
+}  // namespace cudaprobe

@@ -1,0 +1,16 @@
+// A program or a library that we carry, as a file that needs no disk.
+#pragma once
+
+#include <string_view>
+
+#include "lib/os/files.h"
+
+namespace cudaprobe {
+
+// The file is sealed, and may be executed. `image` does not stay in this process's resident memory.
+Result<Descriptor> make_memory_file(const char* name, std::string_view image);
+
+// The copying alone.
+Status copy_image(std::string_view image, int descriptor);
+
+}  // namespace cudaprobe

@@ -1,0 +1,9 @@
+lib_sources += files(
+  'linux/cancel.cpp',
+  'linux/channel.cpp',
+  'linux/child_process.cpp',
+  'linux/clock.cpp',
+  'linux/files.cpp',
+  'linux/memory_file.cpp',
+  'linux/process.cpp',
+)

@@ -1,0 +1,79 @@
+#include "lib/probe/device_query.h"
+
+#include "lib/host/libraries/libraries.h"
+#include "lib/nvidia/driver.h"
+
+namespace cudaprobe {
+namespace {
+
+List<size_t> all_but(Arena& arena, const List<size_t>& devices, size_t device) {
+  List<size_t> others;
+  for (const size_t other : devices) {
+    if (other != device) others.push(arena, other);
+  }
+  return others;
+}
+
+}  // namespace
+
+std::array<Step, 2> cuda_start_steps(std::string_view libcuda, std::optional<size_t> device) {
+  return {{{.stage = Stage::kDriverLoad, .device = device, .library = libcuda},
+           {.stage = Stage::kDriverInit, .device = device}}};
+}
+
+Result<Worker*> describe_devices(Probe& probe) {
+  Report& report = probe.report;
+  report.facts.libcuda = find_library(probe.arena, probe.settings.root, kDriverSoname);
+  if (!report.facts.libcuda) {
+    probe.record_missing_library(Stage::kDriverLoad, kDriverSoname);
+    return nullptr;
+  }
+  const auto preparation = cuda_start_steps(report.facts.libcuda->path);
+  TRY_LET(worker, probe.start_worker());
+  TRY_LET(started, probe.ask(*worker, preparation));
+  if (!started.check.passed()) return nullptr;
+  report.facts.cuda_device_count = started.device_count;
+
+  List<Step> steps;
+  for (int32_t ordinal = 0; ordinal < started.device_count.value_or(0); ++ordinal) {
+    if (!probe.settings.selector.may_match(ordinal)) continue;
+    steps.push(probe.arena,
+               {.stage = Stage::kDeviceQuery, .device = report.devices.size(), .index = ordinal});
+    report.devices.push(probe.arena, {.ordinal = ordinal});
+  }
+  TRY(probe.ask_in_turn(worker, preparation, steps, [](const Step&, Answer&) {}));
+  TRY(probe.keep_selected_devices());
+  return worker;
+}
+
+bool was_described(const Report& report, size_t device) {
+  return report.checks.find([device](const Check& check) {
+    return check.stage == Stage::kDeviceQuery && check.device == device && check.passed();
+  }) != nullptr;
+}
+
+Status query_peer_access(Probe& probe, Worker* worker) {
+  Report& report = probe.report;
+  List<size_t> described;
+  for (size_t device = 0; device < report.devices.size(); ++device) {
+    if (was_described(report, device)) described.push(probe.arena, device);
+  }
+  List<Step> steps;
+  for (const size_t device : described) {
+    Step step{
+        .stage = Stage::kPeerAccess, .device = device, .index = *report.devices[device].ordinal};
+    for (const size_t peer : all_but(probe.arena, described, device)) {
+      step.peer_ordinals.push(probe.arena, *report.devices[peer].ordinal);
+    }
+    if (!step.peer_ordinals.empty()) steps.push(probe.arena, step);
+  }
+  const auto preparation = cuda_start_steps(report.facts.libcuda->path);
+  return probe.ask_in_turn(worker, preparation, steps, [&](const Step& step, Answer& answer) {
+    const List<size_t> peers = all_but(probe.arena, described, *step.device);
+    for (size_t i = 0; i < std::min(peers.size(), answer.peer_access.size()); ++i) {
+      report.peers.push(probe.arena, {*step.device, peers[i], answer.peer_access[i]});
+    }
+  });
+}
+
+}  // namespace cudaprobe

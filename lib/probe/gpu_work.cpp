@@ -1,0 +1,79 @@
+#include "lib/probe/gpu_work.h"
+
+#include "lib/probe/compilations.h"
+#include "lib/probe/device_query.h"
+
+namespace cudaprobe {
+
+Result<Assignment> start_worker_for(Probe& probe, size_t index, std::optional<size_t> peer_index) {
+  const Device& device = probe.report.devices[index];
+  const Device& peer = probe.report.devices[peer_index.value_or(index)];
+  const bool narrows = !probe.workers.in_process() && !device.uuid.empty() && !peer.uuid.empty();
+  const VariableChange mask = {
+      kVisibleDevices,
+      peer_index ? probe.arena.concat({device.uuid, ',', peer.uuid}) : device.uuid};
+  TRY_LET(worker, probe.start_worker({&mask, narrows ? 1U : 0U}));
+  for (const Step& step : cuda_start_steps(probe.report.facts.libcuda->path, index)) {
+    worker->queue(step);
+  }
+  return narrows ? Assignment{worker, 0, 1} : Assignment{worker, *device.ordinal, *peer.ordinal};
+}
+
+List<Step> steps_by_routes(Arena& arena, cudaprobe_route routes, Step step) {
+  List<Step> steps;
+  for (const Route route : kRoutes) {
+    step.route = route;
+    if (includes(routes, route)) steps.push(arena, step);
+  }
+  return steps;
+}
+
+List<Step> vector_add_steps(Arena& arena, cudaprobe_route routes, uint64_t elements) {
+  return steps_by_routes(arena, routes, {.stage = Stage::kVectorAdd, .elements = elements});
+}
+
+Status run_on_devices(Probe& probe, Worker* first_worker, std::span<const Step> steps) {
+  TRY(run_on_some_devices(probe, first_worker, steps, [](size_t) { return true; }));
+  return {};
+}
+
+Result<std::span<Worker*>> run_on_some_devices(Probe& probe, Worker* first_worker,
+                                               std::span<const Step> steps,
+                                               Callback<bool(size_t device)> is_wanted) {
+  List<Worker*> workers;
+  const auto worker_of = probe.arena.make_array<Worker*>(probe.report.devices.size());
+  TRY(probe.arena.status());
+  for (size_t index = 0; index < probe.report.devices.size(); ++index) {
+    if (!was_described(probe.report, index) || !is_wanted(index)) continue;
+    const bool reuses_first = workers.empty() && first_worker->is_usable();
+    TRY_LET(assigned, reuses_first ? Assignment{first_worker, *probe.report.devices[index].ordinal}
+                                   : start_worker_for(probe, index));
+    assigned.worker->queue({.stage = Stage::kContext, .device = index, .index = assigned.ordinal});
+    for (Step step : steps) {
+      step.device = index;
+      if (step.route != Route::kNvrtc && step.stage != Stage::kProfile)
+        assigned.worker->queue(step);
+    }
+    worker_of[index] = assigned.worker;
+    workers.push(probe.arena, assigned.worker);
+  }
+  TRY_LET(compilations, compile_for_steps(probe, steps, workers));
+  for (const Compiled& compiled : compilations) {
+    probe.record(compiled.answer);
+    worker_of[compiled.device]->queue(compiled.step);
+  }
+  // Last, so that a CUPTI that crashes costs no route its check.
+  for (Step step : steps) {
+    for (size_t index = 0; step.stage == Stage::kProfile && index < worker_of.size(); ++index) {
+      step.device = index;
+      if (worker_of[index] != nullptr) worker_of[index]->queue(step);
+    }
+  }
+  TRY(probe.workers.wait());
+  for (Worker* worker : workers) {
+    for (const Answer& answer : worker->take_answers()) probe.record(answer);
+  }
+  return worker_of;
+}
+
+}  // namespace cudaprobe

@@ -1,0 +1,41 @@
+// Work on the GPUs themselves.
+#pragma once
+
+#include <span>
+
+#include "lib/probe/probe.h"
+
+namespace cudaprobe {
+
+constexpr uint64_t kDefaultVectorElements = 50'000;
+constexpr cudaprobe_route kDefaultRoutes =
+    CUDAPROBE_ROUTE_CUBIN | CUDAPROBE_ROUTE_PTX | CUDAPROBE_ROUTE_RUNTIME;
+
+// A worker, and the ordinals that the GPUs have in it.
+struct Assignment {
+  Worker* worker = nullptr;
+  int32_t ordinal = 0;
+  int32_t peer_ordinal = 0;
+};
+
+// Queues the start of CUDA on a new worker. It sees this GPU and the peer alone, since CUDA starts
+// every GPU that it can see.
+Result<Assignment> start_worker_for(Probe& probe, size_t index,
+                                    std::optional<size_t> peer_index = {});
+
+// A copy of the step for each of the routes.
+List<Step> steps_by_routes(Arena& arena, cudaprobe_route routes, Step step);
+List<Step> vector_add_steps(Arena& arena, cudaprobe_route routes, uint64_t elements);
+
+// Opens a context on every described GPU and runs the steps in it. Each GPU has its own worker, so
+// all work at once, and a hang or a crash on one costs the others nothing. `first_worker` is the
+// worker of the survey, which saves the first GPU a second start of CUDA.
+Status run_on_devices(Probe& probe, Worker* first_worker, std::span<const Step> steps);
+
+// The same for the GPUs that are wanted. Returns each one's worker, for more steps, and null for
+// the rest.
+Result<std::span<Worker*>> run_on_some_devices(Probe& probe, Worker* first_worker,
+                                               std::span<const Step> steps,
+                                               Callback<bool(size_t device)> is_wanted);
+
+}  // namespace cudaprobe

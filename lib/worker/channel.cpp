@@ -1,0 +1,60 @@
+#include "lib/worker/channel.h"
+
+#include <array>
+#include <cerrno>
+#include <utility>
+
+#include "lib/base/strings.h"
+
+namespace cudaprobe {
+namespace {
+
+constexpr size_t kPacketBytes = size_t{16} << 10;
+constexpr char kMoreFollows = '+';  // the last packet has the message's kind in its place
+
+}  // namespace
+
+Text& Outbox::begin(MessageKind kind) {
+  payload_.clear();
+  kind_ = kind;
+  sent_bytes_ = 0;
+  is_pending_ = true;
+  return payload_;
+}
+
+Status Outbox::flush(int channel, Blocking blocking) {
+  TRY(payload_.status());
+  while (is_pending_) {
+    const std::string_view rest = drop(payload_.view(), sent_bytes_);
+    const bool is_last = rest.size() <= kPacketBytes;
+    const Status sent = send_packet(channel, is_last ? static_cast<char>(kind_) : kMoreFollows,
+                                    take(rest, kPacketBytes), blocking);
+    if (!sent && sent.error().code == EAGAIN) return {};
+    is_pending_ = sent && !is_last;
+    TRY(sent);
+    sent_bytes_ += kPacketBytes;
+  }
+  return {};
+}
+
+Result<std::optional<Message>> Inbox::receive(int channel, Blocking blocking) {
+  if (std::exchange(is_complete_, false)) payload_.clear();
+  std::array<char, 1 + kPacketBytes> packet;
+  const Result<size_t> size = receive_packet(channel, packet, blocking);
+  if (!size && size.error().code == EAGAIN) return std::optional<Message>();
+  TRY(size);
+  const char tag = *size == 0 ? static_cast<char>(MessageKind::kHungUp) : packet[0];
+  // The supervisor speaks after a worker that died, which may have been in the middle of a message.
+  if (tag == static_cast<char>(MessageKind::kExit)) payload_.clear();
+  payload_.append({drop({packet.data(), *size}, 1)});
+  TRY(payload_.status());
+  if (tag == kMoreFollows) return std::optional<Message>();
+  is_complete_ = true;
+  return std::optional(Message{static_cast<MessageKind>(tag), payload_.view()});
+}
+
+Status send_message(int channel, MessageKind kind, std::string_view payload) {
+  return send_packet(channel, static_cast<char>(kind), take(payload, kPacketBytes), Blocking::kYes);
+}
+
+}  // namespace cudaprobe

@@ -1,0 +1,10 @@
+lib_sources += files(
+  'answer_check.cpp',
+  'channel.cpp',
+  'steps/health_steps.cpp',
+  'steps/matrix_step.cpp',
+  'steps/profile_step.cpp',
+  'steps/step_runner.cpp',
+  'worker.cpp',
+  'workers.cpp',
+)

@@ -1,0 +1,125 @@
+#include "lib/worker/steps/step_runner.h"
+
+#include <array>
+
+#include "lib/checks/vector_add.h"
+#include "lib/gpu/devices.h"
+#include "lib/gpu/memory.h"
+#include "lib/gpu/nvml_devices.h"
+#include "lib/gpu/nvml_states.h"
+#include "lib/host/machine/kernel_driver.h"
+#include "lib/jit/built_in.h"
+#include "lib/os/clock.h"
+
+namespace cudaprobe {
+
+StepRunner::~StepRunner() {
+  if (nvml_) ignore(nvml_->nvmlShutdown());
+}
+
+Answer StepRunner::run(Arena& arena, const Step& step, Notify notify) {
+  const auto progress = [notify] { return notify({}); };
+  Answer answer{.check = step.new_check()};
+  const Instant start = now();
+  const Status status =
+      dispatch({arena, step, notify, progress, context_ ? &*context_ : nullptr, answer});
+  answer.check.duration_ns = (now() - start).count();
+  // A stage that got a wrong result has already said so.
+  if (!answer.check.went_wrong()) answer.check.record(arena, status);
+  return answer;
+}
+
+Status StepRunner::dispatch(const StepCall& call) {
+  Arena& arena = call.arena;
+  const Step& step = call.step;
+  Answer& answer = call.answer;
+  switch (step.stage) {
+    case Stage::kKernelList: answer.devices = kernel_driver_devices(arena, step.root); return {};
+    case Stage::kKernelState: answer.kernel_gpus = kernel_gpu_states(arena, step.root); return {};
+    case Stage::kNvmlInit: return start_nvml(arena, step, answer);
+    case Stage::kNvmlDevice:
+      return describe_nvml_device(arena, *nvml_, static_cast<unsigned>(step.index), answer.devices);
+    case Stage::kNvmlState: return read_gpu_states(arena, *nvml_, answer.gpu_states);
+    case Stage::kDriverLoad: return load_driver(arena, step, answer);
+    case Stage::kDriverInit: return start_driver(answer);
+    case Stage::kDeviceQuery: return query_device(arena, step, answer);
+    case Stage::kPeerAccess: return query_peers(arena, step, answer);
+    case Stage::kContext: return open_context(arena, step, answer);
+    case Stage::kLibraryLoad: TRY(open_library(arena, step.library)); return {};
+    case Stage::kCompile: return compile_built_in(arena, step, answer);
+    case Stage::kVectorAdd: return add_vectors(arena, step, call.progress, answer);
+    default: break;
+  }
+  return extra_steps_ != nullptr ? extra_steps_(call) : invalid_argument({"no such step here"});
+}
+
+Status StepRunner::start_nvml(Arena& arena, const Step& step, Answer& answer) {
+  TRY_LET(library, open_library(arena, step.library));
+  const Nvml nvml{library};
+  TRY(nvml.nvmlInit_v2());
+  nvml_ = nvml;
+
+  std::array<char, 96> version{};
+  if (nvml.nvmlSystemGetDriverVersion(version.data(), version.size() - 1)) {
+    answer.driver_version = arena.copy(version.data());
+  }
+  if (int cuda = 0; nvml.nvmlSystemGetCudaDriverVersion(&cuda)) answer.cuda_driver_version = cuda;
+  unsigned count = 0;
+  TRY(nvml.nvmlDeviceGetCount_v2(&count));
+  answer.device_count = static_cast<int32_t>(count);
+  return {};
+}
+
+Status StepRunner::load_driver(Arena& arena, const Step& step, Answer& answer) {
+  if (runtime_ != nullptr) answer.cuda_runtime_version = runtime_->version;
+  TRY_LET(library, open_library(arena, step.library));
+  driver_ = Driver{library};
+  int version = 0;
+  TRY(driver_->cuDriverGetVersion(&version));
+  answer.cuda_driver_version = version;
+  return {};
+}
+
+Status StepRunner::start_driver(Answer& answer) {
+  TRY_LET(count, start_cuda(*driver_));
+  answer.device_count = count;
+  return {};
+}
+
+Status StepRunner::query_device(Arena& arena, const Step& step, Answer& answer) {
+  Device device;
+  const Status status = describe_device(arena, *driver_, step.index, device);
+  answer.devices.push(arena, device);
+  return status;
+}
+
+Status StepRunner::query_peers(Arena& arena, const Step& step, Answer& answer) {
+  for (const int32_t peer : step.peer_ordinals) {
+    TRY_LET(accessible, can_access_peer(*driver_, step.index, peer));
+    answer.peer_access.push(arena, accessible);
+  }
+  return {};
+}
+
+Status StepRunner::open_context(Arena& arena, const Step& step, Answer& answer) {
+  TRY_LET(context, Context::open(*driver_, step.index));
+  context_ = std::move(context);
+  const auto entered = context_->enter();
+  TRY(entered);
+  TRY_LET(free_bytes, read_free_bytes(*context_));
+  answer.devices.push(arena, {.free_memory_bytes = static_cast<int64_t>(free_bytes)});
+  return {};
+}
+
+Status StepRunner::add_vectors(Arena& arena, const Step& step, Progress progress, Answer& answer) {
+  const auto entered = context_->enter();
+  TRY(entered);
+  if (step.route == Route::kRuntime) {
+    return check_runtime_vector_add(arena, *context_, runtime_, step.elements, progress,
+                                    answer.check);
+  }
+  TRY_LET(adder, load_by_route<VectorAdder>(*context_, step));
+  return check_vector_add(arena, *context_, adder, step.elements, progress, answer.check);
+}
+
+}  // namespace cudaprobe
