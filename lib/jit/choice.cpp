@@ -24,7 +24,7 @@ constexpr ToolkitVersion kFirstWithVariantA{12, 0};
 constexpr ToolkitVersion kFirstWithVariantF{12, 9};
 
 struct Close {
-  void operator()(void* library) const { dlclose(library); }
+  void operator()(void* library) const { close_library(library); }
 };
 // An NVRTC that has compiled nothing has no threads, so it is safe to close.
 using OpenLibrary = std::unique_ptr<void, Close>;

@@ -4,14 +4,6 @@
 
 namespace cudaprobe {
 
-Result<void*> open_library(Arena& arena, std::string_view path) {
-  const char* file = arena.c_string(path);
-  TRY(arena.status());  // dlopen("") would give the program itself
-  void* library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) return make_error(CUDAPROBE_ERROR_UNAVAILABLE, {dlerror()});
-  return library;
-}
-
 Error nvidia_error(Library library, std::string_view function, int code) {
   const std::string_view name = code_name(library, code);
   Error error = name.empty() ? make_error(CUDAPROBE_ERROR_NVIDIA, {function, " returned ", code})

@@ -1,18 +1,15 @@
-// Opening NVIDIA's libraries at run time, and calling into them.
+// Calling into NVIDIA's libraries. One that has been used is never closed: its own threads and exit
+// handlers would outlive it.
 #pragma once
-
-#include <dlfcn.h>
 
 #include <string_view>
 
 #include "lib/base/arena.h"
 #include "lib/base/result.h"
 #include "lib/model/names.h"
+#include "lib/os/library.h"
 
 namespace cudaprobe {
-
-// The library stays loaded for good: NVIDIA's own threads and exit handlers outlive dlclose.
-Result<void*> open_library(Arena& arena, std::string_view path);
 
 // "cuInit returned 100 (CUDA_ERROR_NO_DEVICE)"
 Error nvidia_error(Library library, std::string_view function, int code);
@@ -29,7 +26,7 @@ class Function<kLibrary, int(Parameters...)> {
   using Pointer = int (*)(Parameters...);
 
   Function(void* library, const char* symbol)
-      : symbol_(symbol), pointer_(reinterpret_cast<Pointer>(dlsym(library, symbol))) {}
+      : symbol_(symbol), pointer_(reinterpret_cast<Pointer>(find_symbol(library, symbol))) {}
 
   bool exists() const { return pointer_ != nullptr; }
 

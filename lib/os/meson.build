@@ -4,6 +4,7 @@ lib_sources += files(
   'linux/child_process.cpp',
   'linux/clock.cpp',
   'linux/files.cpp',
+  'linux/library.cpp',
   'linux/memory_file.cpp',
   'linux/process.cpp',
 )

@@ -1,11 +1,11 @@
 #include "lib/profile/demangle.h"
 
-#include <dlfcn.h>
-
 #include <atomic>
 #include <cstdlib>
 
+#include "lib/base/scratch_arena.h"
 #include "lib/base/strings.h"
+#include "lib/os/library.h"
 
 namespace cudaprobe {
 namespace {
@@ -14,12 +14,13 @@ using Demangler = char* (*)(const char* name, char* buffer, size_t* size, int* s
 
 constinit std::atomic<Demangler> found_demangler = nullptr;
 
-Demangler find_demangler() {
+Demangler find_demangler(Arena& arena) {
+  ScratchArena scratch(arena);
   for (const char* soname : {"libstdc++.so.6", "libc++abi.so.1"}) {
     if (found_demangler != nullptr) break;
-    void* library = dlopen(soname, RTLD_LAZY | RTLD_LOCAL);
-    if (library == nullptr) continue;
-    found_demangler = reinterpret_cast<Demangler>(dlsym(library, "__cxa_demangle"));
+    const Result<void*> library = open_library(scratch, soname);
+    if (!library) continue;
+    found_demangler = reinterpret_cast<Demangler>(find_symbol(*library, "__cxa_demangle"));
   }
   return found_demangler;
 }
@@ -28,7 +29,7 @@ Demangler find_demangler() {
 
 std::optional<std::string_view> demangle(Arena& arena, std::string_view name) {
   if (!starts_with(name, "_Z")) return name;  // or a kernel named "f" would become "float"
-  const Demangler demangler = find_demangler();
+  const Demangler demangler = find_demangler(arena);
   if (demangler == nullptr) return std::nullopt;
   int status = 0;
   char* text = demangler(arena.c_string(name), nullptr, nullptr, &status);

@@ -1,4 +1,6 @@
 // jit CLI BASELINE SOURCE: the nvrtc route, a launch and the matrix multiply, each beside NVIDIA's.
+#include <dlfcn.h>
+
 #include <cmath>
 #include <random>
 

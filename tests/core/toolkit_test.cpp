@@ -1,4 +1,6 @@
 // lib/nvidia declares what it uses itself. This holds that against the toolkit's headers and stub.
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <map>
 #include <type_traits>

@@ -1,4 +1,6 @@
 // benchmark CLI: the health check's time and figures, beside a bare pinned copy.
+#include <dlfcn.h>
+
 #include "lib/nvidia/driver.h"
 #include "tests/benchmarks/measure.h"
 #include "tests/support/json.h"
