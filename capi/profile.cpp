@@ -2,18 +2,17 @@
 #include "capi/context.h"
 #include "lib/base/owned.h"
 #include "lib/gpu/devices.h"
+#include "lib/os/thread.h"
 #include "lib/profile/find_cupti.h"
-#include "lib/profile/lock.h"
 #include "lib/profile/nvprof.h"
 #include "lib/profile/profile_json.h"
 #include "lib/profile/session.h"
-#include "lib/profile/thread.h"
 
 using namespace cudaprobe;
 
 struct cudaprobe_profile {
   cudaprobe_profile_options options;
-  pthread_mutex_t stop_mutex = PTHREAD_MUTEX_INITIALIZER;
+  Mutex stop_mutex;
   std::optional<Status> stopped;
   Arena arena;
   std::span<cudaprobe_profile_row> rows;
@@ -110,7 +109,7 @@ void free_after_callback(cudaprobe_profile& handle) {
     destroy(static_cast<cudaprobe_profile*>(profile));
     return nullptr;
   };
-  if (const Result<pthread_t> thread = start_thread(free_it, &handle)) pthread_detach(*thread);
+  if (const Result<Thread> thread = Thread::start({}, free_it, &handle)) thread->detach();
 }
 
 const Profile* results_of(const cudaprobe_profile* handle) {

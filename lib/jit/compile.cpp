@@ -1,15 +1,13 @@
 #include "lib/jit/compile.h"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <csignal>
 
 #include "lib/base/callback.h"
 #include "lib/base/strings.h"
 #include "lib/host/libraries/toolkit_layout.h"
 #include "lib/jit/marked_includes.h"
 #include "lib/nvidia/nvrtc.h"
+#include "lib/os/thread.h"
 
 namespace cudaprobe {
 namespace {
@@ -21,25 +19,15 @@ constexpr size_t kCompilerStackBytes = size_t{64} << 20;
 // The compiler recurses deeply. Left alone it would raise the whole process's stack limit, which
 // would not even help on the small stacks of Rust's and Go's threads.
 Status run_on_large_stack(Callback<void()> work) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kCompilerStackBytes);
-  sigset_t blocked;
-  sigset_t previous;
-  sigfillset(&blocked);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&blocked, fault);
-  pthread_sigmask(SIG_SETMASK, &blocked,
-                  &previous);  // the host's signals stay with its own threads
-  pthread_t thread{};
   const auto start = [](void* erased) -> void* {
     (*static_cast<Callback<void()>*>(erased))();
     return nullptr;
   };
-  const int code = pthread_create(&thread, &attributes, start, &work);
-  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-  pthread_attr_destroy(&attributes);
-  if (code != 0) return system_error(code, {"cannot start a thread for the compiler"});
-  pthread_join(thread, nullptr);
+  constexpr ThreadOptions kOptions = {.name = "a thread for the compiler",
+                                      .stack_bytes = kCompilerStackBytes,
+                                      .takes_crashes = true};
+  TRY_LET(thread, Thread::start(kOptions, start, &work));
+  thread.join();
   return {};
 }
 

@@ -4,7 +4,10 @@ lib_sources += files(
   'linux/child_process.cpp',
   'linux/clock.cpp',
   'linux/files.cpp',
+  'linux/identity.cpp',
   'linux/library.cpp',
+  'linux/locks.cpp',
   'linux/memory_file.cpp',
   'linux/process.cpp',
+  'linux/thread.cpp',
 )

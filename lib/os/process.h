@@ -11,6 +11,11 @@
 
 namespace cudaprobe {
 
+uint32_t own_process_id();
+
+// Its words, joined by spaces. Empty if the system does not tell.
+std::string_view own_command_line(Arena& arena);
+
 // Each is "NAME=value".
 List<std::string_view> own_variables(Arena& arena);
 

@@ -6,7 +6,7 @@
 #include <new>
 #include <utility>
 
-#include "lib/profile/lock.h"
+#include "lib/os/thread.h"
 
 namespace cudaprobe {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 // So that reading a full buffer before it is returned finds a zero after its last record.
 constexpr size_t kSlackBytes = 1024;
 
-constinit pthread_mutex_t lists_mutex = PTHREAD_MUTEX_INITIALIZER;
+constinit Mutex lists_mutex;
 constinit Buffer* held = nullptr;
 constinit Buffer* spares = nullptr;
 constinit uint64_t loans = 0;

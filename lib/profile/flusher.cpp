@@ -1,13 +1,5 @@
 #include "lib/profile/flusher.h"
 
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <climits>
-
-#include "lib/profile/thread.h"
-
 namespace cudaprobe {
 namespace {
 
@@ -15,17 +7,6 @@ namespace {
 constexpr Duration kPeriod = std::chrono::milliseconds(50);
 constexpr Duration kHurriedPeriod = std::chrono::milliseconds(5);
 constexpr Duration kHurryTime = std::chrono::seconds(10);
-
-// Futexes, because no timed wait of libc's is safe in a signal handler.
-void wait_for_change(std::atomic<uint32_t>& word, uint32_t seen, Duration limit) {
-  const auto seconds = std::chrono::floor<std::chrono::seconds>(limit);
-  const timespec timeout{seconds.count(), (limit - seconds).count()};
-  syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, seen, &timeout);
-}
-
-void wake_all(std::atomic<uint32_t>& word) {
-  syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, INT_MAX);
-}
 
 template <class Condition>
 bool wait_until(std::atomic<uint32_t>& word, Duration limit, Condition holds) {
@@ -44,7 +25,7 @@ bool wait_until(std::atomic<uint32_t>& word, Duration limit, Condition holds) {
 Status Flusher::start(Flush flush_function, void* context) {
   flush_ = flush_function;
   context_ = context;
-  TRY_LET(thread, start_thread(run, this));
+  TRY_LET(thread, Thread::start({"the profiler's thread"}, run, this));
   thread_ = thread;
   is_joinable_ = true;
   return {};
@@ -70,7 +51,7 @@ void Flusher::hurry() {
 void Flusher::stop() {
   if (!is_joinable_.exchange(false)) return;
   flush_last(Duration::zero());
-  pthread_join(thread_, nullptr);
+  thread_.join();
 }
 
 uint32_t Flusher::request() {

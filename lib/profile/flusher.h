@@ -1,13 +1,12 @@
 // A thread that flushes a recording: regularly, on request, and one last time.
 #pragma once
 
-#include <pthread.h>
-
 #include <atomic>
 #include <cstdint>
 
 #include "lib/base/result.h"
 #include "lib/os/clock.h"
+#include "lib/os/thread.h"
 
 namespace cudaprobe {
 
@@ -36,7 +35,7 @@ class Flusher {
 
   Flush flush_ = nullptr;
   void* context_ = nullptr;
-  pthread_t thread_{};
+  Thread thread_;
   std::atomic<bool> is_joinable_ = false;
   std::atomic<Instant> hurried_until_{};
   std::atomic<uint32_t> requested_ = 0;

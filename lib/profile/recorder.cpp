@@ -1,13 +1,11 @@
 #include "lib/profile/recorder.h"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <cstdlib>
 #include <utility>
 
+#include "lib/os/process.h"
 #include "lib/profile/buffers.h"
-#include "lib/profile/lock.h"
 #include "lib/profile/translate.h"
 #include "lib/profile/trivial_calls.h"
 
@@ -37,7 +35,7 @@ constexpr Duration kExitLimit = std::chrono::seconds(10);
 
 // CUPTI's buffer callbacks take no argument of ours, so they find the recorder here.
 constinit std::atomic<Recorder*> running = nullptr;
-constinit pthread_mutex_t sink_mutex = PTHREAD_MUTEX_INITIALIZER;
+constinit Mutex sink_mutex;
 constinit std::atomic<bool> has_exit_handler = false;
 
 void ignore_callback(void* /*user*/, CuptiDomain /*domain*/, uint32_t /*id*/,
@@ -57,7 +55,7 @@ Error taken_by_another_tool(const Error& cause) {
 
 Status Recorder::start(const RecorderOptions& options) {
   Recorder* none = nullptr;
-  process_ = getpid();
+  process_ = own_process_id();
   if (!running.compare_exchange_strong(none, this)) {
     return make_error(CUDAPROBE_ERROR_BUSY, {"this process is already recording a profile"});
   }
@@ -177,7 +175,7 @@ int64_t Recorder::now_ns() const {
 }
 
 bool Recorder::is_in_its_process() const {
-  return process_ == getpid();
+  return process_ == own_process_id();
 }
 
 void Recorder::take_buffer(void* /*context*/, uint32_t /*stream*/, uint8_t* bytes, size_t /*size*/,

@@ -1,13 +1,11 @@
 // Holds CUPTI and passes its records on.
 #pragma once
 
-#include <pthread.h>
-#include <sys/types.h>
-
 #include <atomic>
 #include <cstdint>
 
 #include "lib/nvidia/cupti.h"
+#include "lib/os/thread.h"
 #include "lib/profile/flusher.h"
 #include "lib/profile/record.h"
 
@@ -71,8 +69,8 @@ class Recorder {
   Flusher flusher_;
   CuptiSubscriber subscriber_ = nullptr;
   uint32_t previous_thread_ids_ = 0;
-  pid_t process_ = 0;
-  pthread_mutex_t kinds_mutex_ = PTHREAD_MUTEX_INITIALIZER;
+  uint32_t process_ = 0;
+  Mutex kinds_mutex_;
   uint64_t wanted_kinds_ = 0;  // a bit for each CuptiKind
   bool wants_trivial_calls_ = true;
   bool recording_ = false;

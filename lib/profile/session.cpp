@@ -2,20 +2,19 @@
 
 #include <algorithm>
 
-#include "lib/profile/process.h"
+#include "lib/os/process.h"
 
 namespace cudaprobe {
 
 Status Session::start(void* cupti_library) {
   Arena arena;
-  const std::string_view command = command_line(arena);
+  const std::string_view command = own_command_line(arena);
   TRY(arena.status());
   Recorder& recorder = recorder_.emplace(cupti_library, Sink{take, this});
   TRY(recorder.start({.runtime_calls = options_.api_calls, .driver_calls = options_.api_calls}));
-  recorder.add({.kind = RecordKind::kBegan,
-                .start_ns = recorder.now_ns(),
-                .thread = static_cast<uint32_t>(getpid())},
-               command);
+  recorder.add(
+      {.kind = RecordKind::kBegan, .start_ns = recorder.now_ns(), .thread = own_process_id()},
+      command);
   if (options_.unified_memory) recorder.add_unified_memory();
   return recorder.resume();
 }
@@ -30,7 +29,7 @@ void Session::add_range(std::string_view name, int64_t start_ns) {
   recorder_->add({.kind = RecordKind::kRange,
                   .start_ns = profile_.began_ns() + std::clamp<int64_t>(start_ns, 0, end_ns),
                   .end_ns = profile_.began_ns() + end_ns,
-                  .thread = this_thread()},
+                  .thread = own_thread_id()},
                  name);
 }
 
@@ -45,9 +44,9 @@ void Session::take(void* session, const Record& record, std::string_view name) {
   Session& self = *static_cast<Session*>(session);
   const std::optional<Activity> activity = self.profile_.add(record, name);
   if (!activity || self.options_.on_activity == nullptr) return;
-  self.calling_back_ = pthread_self();
+  self.calling_back_ = Thread::current();
   self.options_.on_activity(self.options_.context, *activity);
-  self.calling_back_ = pthread_t();
+  self.calling_back_ = Thread();
 }
 
 }  // namespace cudaprobe

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "lib/os/thread.h"
 #include "lib/profile/profile.h"
 #include "lib/profile/recorder.h"
 
@@ -32,7 +33,7 @@ class Session {
   // To be called once. Like the destructor it waits for the callback, so not from inside that.
   Result<const Profile*> stop();
 
-  bool is_inside_callback() const { return calling_back_ == pthread_self(); }
+  bool is_inside_callback() const { return calling_back_.load() == Thread::current(); }
   // To be called from inside the callback.
   void call_back_no_more() { options_.on_activity = nullptr; }
 
@@ -42,7 +43,7 @@ class Session {
   SessionOptions options_;
   Profile profile_;
   std::atomic<bool> stopped_ = false;
-  std::atomic<pthread_t> calling_back_{};
+  std::atomic<Thread> calling_back_{};
   std::optional<Recorder> recorder_;  // last, so that it stops before the profile goes
 };
 

@@ -10,9 +10,10 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <memory>
 
 #include "lib/os/files.h"
-#include "lib/profile/lock.h"
+#include "lib/os/thread.h"
 #include "tools/injection/protocol.h"
 
 namespace cudaprobe {
@@ -20,7 +21,7 @@ namespace {
 
 // All static, so that it works during exit, and after a crash inside malloc.
 struct Channel {
-  pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  Mutex mutex;
   int socket = -1;
   ino_t inode = 0;
   uint64_t dropped = 0;  // ranges that overflowed `waiting` before the connection was made
@@ -112,7 +113,7 @@ void send_if_failed(const Status& status) {
 
 void forget_channel() {
   if (is_connected()) close(channel.socket);
-  channel = {};
+  std::construct_at(&channel);  // a thread of the parent may have held the mutex
 }
 
 }  // namespace cudaprobe

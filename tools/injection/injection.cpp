@@ -1,5 +1,6 @@
 #include "tools/injection/injection.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -8,8 +9,8 @@
 
 #include "lib/base/owned.h"
 #include "lib/nvidia/driver.h"
+#include "lib/os/process.h"
 #include "lib/profile/find_cupti.h"
-#include "lib/profile/process.h"
 #include "lib/profile/recorder.h"
 #include "tools/injection/channel.h"
 #include "tools/injection/hooks.h"
@@ -79,8 +80,8 @@ void inject() {
   Arena arena;
   const Record first{.kind = is_followed() ? RecordKind::kBegan : RecordKind::kUnfollowed,
                      .start_ns = began_ns,
-                     .thread = static_cast<uint32_t>(getpid())};
-  if (!open_channel(settings->socket, first, command_line(arena))) return;
+                     .thread = own_process_id()};
+  if (!open_channel(settings->socket, first, own_command_line(arena))) return;
   if (first.kind == RecordKind::kUnfollowed) return forget_channel();
   send_if_failed(start_recorder(arena, *settings));
 }

@@ -10,8 +10,7 @@
 
 #include "lib/base/owned.h"
 #include "lib/base/text.h"
-#include "lib/profile/lock.h"
-#include "lib/profile/process.h"
+#include "lib/os/thread.h"
 #include "tools/injection/channel.h"
 #include "tools/injection/injection.h"
 
@@ -33,7 +32,7 @@ struct Range {
 
 // Pushed ranges belong to a thread. Started ones may end in any.
 constinit thread_local Range* innermost = nullptr;
-constinit pthread_mutex_t started_mutex = PTHREAD_MUTEX_INITIALIZER;
+constinit Mutex started_mutex;
 constinit Range* started = nullptr;
 constinit uint64_t last_id = 0;
 
@@ -77,7 +76,7 @@ void finish(Range* range, int64_t end_ns) {
     send_record({.kind = RecordKind::kRange,
                  .start_ns = range->start_ns,
                  .end_ns = end_ns,
-                 .thread = this_thread()},
+                 .thread = own_thread_id()},
                 range->name.view());
   }
   destroy(range);

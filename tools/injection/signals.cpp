@@ -4,12 +4,13 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 
-#include "lib/profile/process.h"
+#include "lib/os/linux/signals.h"
 #include "tools/injection/allowance.h"
 
 namespace cudaprobe {

@@ -5,12 +5,13 @@
 #include <sys/signalfd.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <csignal>
 
-#include "lib/profile/process.h"
+#include "lib/os/linux/signals.h"
 
 namespace cudaprobe {
 namespace {
