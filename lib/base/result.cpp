@@ -62,10 +62,10 @@ Error cancelled() {
 }
 
 Error system_error(int code, Pieces what) {
-  std::array<char, 128> buffer{};
+  // strerror_r returns a text in glibc and a number elsewhere. strerror is the same everywhere.
   Error error =
-      make_error(CUDAPROBE_ERROR_SYSTEM, {make_error(CUDAPROBE_ERROR_SYSTEM, what).message, ": ",
-                                          strerror_r(code, buffer.data(), buffer.size())});
+      make_error(CUDAPROBE_ERROR_SYSTEM,
+                 {make_error(CUDAPROBE_ERROR_SYSTEM, what).message, ": ", strerror(code)});
   error.code = code;
   return error;
 }

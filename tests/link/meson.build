@@ -46,7 +46,7 @@ endforeach
 foreach name : ['no-stand-ins', 'exported-names', 'c-example', 'cpp-host', 'shared-object']
   test(name, promises, args: [name, libcudaprobe], kwargs: link_test)
 endforeach
-foreach name : ['strict-header', 'unpadded-options']
+foreach name : ['strict-header', 'unpadded-options', 'error-text-without-gnu']
   test(name, promises, args: name, kwargs: link_test)
 endforeach
 if have_toolkit
