@@ -1,6 +1,5 @@
 #include "lib/base/piece.h"
 
-#include <clocale>
 #include <cstdio>
 
 namespace cudaprobe {
@@ -21,11 +20,18 @@ Piece::Piece(ZeroPadded number) {
 }
 
 void Piece::print(const char* format, int precision, double value) {
-  // The host's locale may write a decimal comma. The "C" locale is static: it is never freed.
-  locale_t previous = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
   snprintf(buffer_.data(), buffer_.size(), format, precision, value);
-  uselocale(previous);
-  text_ = buffer_.data();
+  // The host's locale may write a comma for the point, or a character of several bytes.
+  size_t size = 0;
+  for (const char each : std::string_view(buffer_.data())) {
+    if ((each >= '0' && each <= '9') || (each >= 'a' && each <= 'z') || each == '-' ||
+        each == '+') {
+      buffer_[size++] = each;
+    } else if (size == 0 || buffer_[size - 1] != '.') {
+      buffer_[size++] = '.';
+    }
+  }
+  text_ = {buffer_.data(), size};
 }
 
 }  // namespace cudaprobe

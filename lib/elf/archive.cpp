@@ -2,8 +2,6 @@
 
 #include <ar.h>
 
-#include <climits>
-
 #include "lib/base/strings.h"
 
 namespace cudaprobe {
@@ -12,6 +10,7 @@ namespace {
 constexpr std::string_view kThinMagic = "!<thin>\n";
 constexpr std::string_view kLongNameTable = "//";
 constexpr std::string_view kBsdNamePrefix = "#1/";  // the name then starts the content
+constexpr size_t kMaxPathBytes = 4096;
 
 template <size_t Size>
 std::string_view field(const char (&text)[Size]) {
@@ -30,9 +29,9 @@ Result<RegularFile> open_thin_member(std::string_view name, const FileRange& lon
     return malformed({"damaged, or holds other thin archives: a member has no name"});
   }
   Arena scratch;
-  const uint64_t size = std::min<uint64_t>(PATH_MAX, long_names.size() - *offset);
+  const uint64_t size = std::min<uint64_t>(kMaxPathBytes, long_names.size() - *offset);
   TRY_LET(part, long_names.slice(*offset, size, "a member's name"));
-  TRY_LET(names, part.read_all(scratch, PATH_MAX));
+  TRY_LET(names, part.read_all(scratch, kMaxPathBytes));
   const std::string_view path = take(names, names.find("/\n"));
   Result<RegularFile> member = open_regular_file(
       scratch, starts_with(path, "/") ? path : scratch.concat({folder, '/', path}));

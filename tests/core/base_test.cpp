@@ -84,6 +84,7 @@ TEST_CASE("numbers ignore a host's decimal comma") {
     const test::ScopedEnv env({"LOCPATH=" + folder.path()});
     REQUIRE(std::setlocale(LC_NUMERIC, "comma") != nullptr);
     CHECK(text_of({Fixed{1.5, 1}, ' ', General{2.5}}) == "1.5 2.5");
+    CHECK(text_of({General{-1.5e300}, ' ', Fixed{HUGE_VAL, 1}}) == "-1.5e+300 inf");
     CHECK(std::to_string(1.5) == "1,500000");
   });
 }

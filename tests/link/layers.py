@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks who includes whom: `layers.py lib` or `layers.py cli`."""
+"""Checks who includes whom, and who knows the system: `layers.py lib` or `layers.py system`."""
 
 import re
 import sys
@@ -25,22 +25,34 @@ LAYERS = [
     ["report"],
 ]
 
-# Starting a program under the profiler is no part of the C interface.
-LAUNCHER = "tools/cli/profile"
+SYSTEM_LAYERS = ["lib/os", "lib/host"]
+# The standard's headers have no suffix. These three only define file formats or a compiler's hooks.
+PORTABLE_HEADERS = ["ar.h", "elf.h", "sanitizer/asan_interface.h"]
+# On Linux the standard's headers declare these too, so no include gives them away.
+SYSTEM_CALL = re.compile(
+    r"\b(?:(?:secure_get|set|unset|put)env|realpath|mk[sd]temp|posix_\w+|pthread_\w+|\w+time_r"
+    r"|strerror_r|strsignal|strchrnul|(?:new|use|free)locale|asprintf|fileno|fdopen|fmemopen"
+    r"|sig(?:action|procmask|\w+set)|clock_gettime|nanosleep|getpid|syscall|dl(?:open|sym|close))\("
+)
 
-INCLUDE = re.compile(r'^\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)', re.MULTILINE)
+INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
-def includes(folder: str) -> Iterator[tuple[str, str]]:
-    """Each source under the folder, with each of the project's files that it includes."""
-    sources = [p for p in (TOP / folder).rglob("*") if p.suffix in (".c", ".cpp", ".h", ".inc")]
-    if not sources:
+def sources(folder: str) -> Iterator[tuple[str, str]]:
+    """The name and the text of each source under the folder."""
+    paths = [p for p in (TOP / folder).rglob("*") if p.suffix in (".c", ".cpp", ".h", ".inc")]
+    if not paths:
         sys.exit(f"{folder} has no sources")
-    for source in sorted(sources):
-        for quoted, bracketed in INCLUDE.findall(source.read_text(encoding="utf-8")):
-            name = quoted or bracketed
-            if name != "cudaprobe.h" and (quoted or (TOP / name).is_file()):
-                yield source.relative_to(TOP).as_posix(), name
+    for path in sorted(paths):
+        yield path.relative_to(TOP).as_posix(), path.read_text(encoding="utf-8")
+
+
+def own_includes(folder: str) -> Iterator[tuple[str, str]]:
+    """Each source under the folder, with each of the project's files that it includes."""
+    for source, text in sources(folder):
+        for name in INCLUDE.findall(text):
+            if name != "cudaprobe.h" and (f'"{name}"' in text or (TOP / name).is_file()):
+                yield source, name
 
 
 def within(name: str, folders: list[str]) -> bool:
@@ -53,7 +65,7 @@ def lib_faults() -> Iterator[str]:
     for row in LAYERS:
         usable |= {layer: [*lower, f"lib/{layer}"] for layer in row}
         lower += [f"lib/{layer}" for layer in row]
-    for source, name in includes("lib"):
+    for source, name in own_includes("lib"):
         layer = source.split("/")[1]
         if layer not in usable:
             yield f"{source} is in no known layer"
@@ -61,12 +73,18 @@ def lib_faults() -> Iterator[str]:
             yield f"{source} includes {name}, which is not in its layer or a lower one"
 
 
-def cli_faults() -> Iterator[str]:
-    for source, name in includes("tools/cli"):
-        if not source.startswith(LAUNCHER) and not within(name, ["tools/cli"]):
-            yield f"{source} includes {name}, which an embedder does not have"
+def system_faults() -> Iterator[str]:
+    for source, text in (*sources("lib"), *sources("capi")):
+        if within(source, SYSTEM_LAYERS):
+            continue
+        for name in INCLUDE.findall(text):
+            is_foreign = f"<{name}>" in text and name.endswith(".h")
+            if (is_foreign and name not in PORTABLE_HEADERS) or within(name, ["lib/os/linux"]):
+                yield f"{source} includes {name}, which is for lib/os and lib/host alone"
+        for call in SYSTEM_CALL.findall(re.sub("//.*", "", text)):
+            yield f"{source} calls {call}), which is for lib/os and lib/host alone"
 
 
 if __name__ == "__main__":
-    faults = {"lib": lib_faults, "cli": cli_faults}[sys.argv[1]]()
+    faults = {"lib": lib_faults, "system": system_faults}[sys.argv[1]]()
     sys.exit("\n".join(faults) or 0)
