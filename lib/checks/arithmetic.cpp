@@ -4,7 +4,6 @@
 #include <array>
 
 #include "lib/base/strings.h"
-#include "lib/checks/poison.h"
 #include "lib/gpu/devices.h"
 
 namespace cudaprobe {
@@ -32,7 +31,7 @@ struct Outputs {
   std::span<float> results;
 };
 
-void compare(const Bench& bench, const Loop& loop, const Outputs& outputs,
+void compare(const CheckRun& run, const Loop& loop, const Outputs& outputs,
              const Expected& expected) {
   List<uint32_t> wrong_sms;
   std::string_view example;
@@ -40,28 +39,28 @@ void compare(const Bench& bench, const Loop& loop, const Outputs& outputs,
     const float* results = outputs.results.data() + block * loop.results_per_block;
     const float* wanted = expected.data();
     const uint32_t sm = outputs.sm_of_block[block];
-    if (sm == kPoison) return bench.record_wrong({"block ", block, " never ran"});
+    if (sm == kPoison) return run.record_wrong({"block ", block, " never ran"});
     for (size_t i = 0; i < loop.results_per_block; ++i) {
       if (results[i] == wanted[i % (kTile * kTile)]) continue;
-      if (std::ranges::count(wrong_sms, sm) == 0) wrong_sms.push(bench.arena, sm);
+      if (std::ranges::count(wrong_sms, sm) == 0) wrong_sms.push(run.arena, sm);
       if (example.empty()) {
-        example = bench.arena.concat(
-            {General{results[i]}, ", not ", General{wanted[i % expected.size()]}});
+        example =
+            run.arena.concat({General{results[i]}, ", not ", General{wanted[i % expected.size()]}});
       }
       break;
     }
   }
-  bench.measure("wrong_multiprocessors", static_cast<double>(wrong_sms.size()));
+  run.measure("wrong_multiprocessors", static_cast<double>(wrong_sms.size()));
   if (example.empty()) return;
   std::ranges::sort(wrong_sms);
   List<std::string_view> names;
-  for (const uint32_t sm : wrong_sms) names.push(bench.arena, bench.arena.concat({sm}));
-  bench.record_wrong({"SM ", join(bench.arena, names, ", "), " computed ", example});
+  for (const uint32_t sm : wrong_sms) names.push(run.arena, run.arena.concat({sm}));
+  run.record_wrong({"SM ", join(run.arena, names, ", "), " computed ", example});
 }
 
-Status run(const Bench& bench, const void* image, Loop loop, CuPointer inputs,
-           const Expected& expected) {
-  const Context& context = bench.context;
+Status run_loop(const CheckRun& run, const void* image, Loop loop, CuPointer inputs,
+                const Expected& expected) {
+  const Context& context = run.context;
   const Driver& driver = context.driver();
   TRY_LET(sms, read_attribute(driver, context.device(), "multiprocessor_count"));
   const unsigned blocks = static_cast<unsigned>(sms) * loop.blocks_per_sm;
@@ -90,27 +89,27 @@ Status run(const Bench& bench, const void* image, Loop loop, CuPointer inputs,
                       host.sm_of_block.size_bytes()));
     TRY(copy_and_wait(context, address_of(host.results.data()), results,
                       host.results.size_bytes()));
-    compare(bench, loop, host, expected);
+    compare(run, loop, host, expected);
     return {};
   };
-  TRY(bench.measure_rate("flop_per_second", loop.flop_per_block_and_repeat * loop.repeats * blocks,
-                         poison, launch, verify));
+  TRY(run.measure_rate("flop_per_second", loop.flop_per_block_and_repeat * loop.repeats * blocks,
+                       poison, launch, verify));
   std::ranges::sort(host.sm_of_block);
   const auto distinct = std::unique(host.sm_of_block.begin(), host.sm_of_block.end());
-  bench.measure("multiprocessors", static_cast<double>(distinct - host.sm_of_block.begin()));
+  run.measure("multiprocessors", static_cast<double>(distinct - host.sm_of_block.begin()));
   return {};
 }
 
 }  // namespace
 
-Status check_fp32(const Bench& bench, const void* image) {
+Status check_fp32(const CheckRun& run, const void* image) {
   Expected expected;
   expected.fill(4 * kFp32Loop.repeats + 0 + 1 + 2 + 3);
-  return run(bench, image, kFp32Loop, 0, expected);
+  return run_loop(run, image, kFp32Loop, 0, expected);
 }
 
-Status check_tensor_cores(const Bench& bench, const void* image) {
-  if (bench.context.target().capability < Capability{7, 0}) {
+Status check_tensor_cores(const CheckRun& run, const void* image) {
+  if (run.context.target().capability < Capability{7, 0}) {
     return make_error(CUDAPROBE_ERROR_UNSUPPORTED, {"this GPU has no tensor cores"});
   }
   // With these, no sum passes 2^21, which tensor cores add without loss.
@@ -132,9 +131,9 @@ Status check_tensor_cores(const Bench& bench, const void* image) {
                      value_at((kTile + depth) * kTile + i % kTile).number * kTensorLoop.repeats;
     }
   }
-  TRY_LET(inputs, DeviceBuffer::allocate(bench.context, sizeof halves));
-  TRY(copy_and_wait(bench.context, inputs.address(), address_of(halves.data()), sizeof halves));
-  return run(bench, image, kTensorLoop, inputs.address(), expected);
+  TRY_LET(inputs, DeviceBuffer::allocate(run.context, sizeof halves));
+  TRY(copy_and_wait(run.context, inputs.address(), address_of(halves.data()), sizeof halves));
+  return run_loop(run, image, kTensorLoop, inputs.address(), expected);
 }
 
 }  // namespace cudaprobe

@@ -1,7 +1,7 @@
 // Arithmetic with exact results. Every SM does the same work, so a wrong one can be named.
 #pragma once
 
-#include "lib/checks/bench.h"
+#include "lib/checks/check_run.h"
 
 namespace cudaprobe {
 
@@ -11,7 +11,7 @@ extern const char tensor_loop_ptx[];
 }  // namespace embedded
 
 // Each takes the kernel of that name, above.
-Status check_fp32(const Bench& bench, const void* image);
-Status check_tensor_cores(const Bench& bench, const void* image);
+Status check_fp32(const CheckRun& run, const void* image);
+Status check_tensor_cores(const CheckRun& run, const void* image);
 
 }  // namespace cudaprobe

@@ -50,46 +50,46 @@ struct Destination {
   PatternRange range;
 };
 
-Status time_copy_into(const Bench& bench, const Destination& target, CuPointer source,
+Status time_copy_into(const CheckRun& run, const Destination& target, CuPointer source,
                       double amount) {
-  const auto spoil = [&]() -> Status {
+  const auto overwrite = [&]() -> Status {
     const auto entered = target.context.enter();
     TRY(entered);
     TRY(target.kernels.write(target.range, kData.inverted()));
     return target.context.driver().cuStreamSynchronize(nullptr);
   };
   const auto copy = [&] {
-    return bench.context.driver().cuMemcpyAsync(target.range.start, source, target.range.bytes,
-                                                nullptr);
+    return run.context.driver().cuMemcpyAsync(target.range.start, source, target.range.bytes,
+                                              nullptr);
   };
   const auto verify = [&]() -> Status {
     const auto entered = target.context.enter();
     TRY(entered);
     TRY(target.kernels.check(target.range, kData));
-    return bench.record_faults(target.kernels);
+    return run.record_faults(target.kernels);
   };
-  return bench.measure_rate("bytes_per_second", amount, spoil, copy, verify);
+  return run.measure_rate("bytes_per_second", amount, overwrite, copy, verify);
 }
 
 }  // namespace
 
-Status check_memory_bandwidth(const Bench& bench, const PatternKernels& kernels) {
-  TRY_LET(bytes, fitting_bytes(bench.context, kInternalCopyBytes));
-  TRY_LET(source, DeviceBuffer::allocate(bench.context, bytes));
-  TRY_LET(target, DeviceBuffer::allocate(bench.context, bytes));
+Status check_memory_bandwidth(const CheckRun& run, const PatternKernels& kernels) {
+  TRY_LET(bytes, fitting_bytes(run.context, kInternalCopyBytes));
+  TRY_LET(source, DeviceBuffer::allocate(run.context, bytes));
+  TRY_LET(target, DeviceBuffer::allocate(run.context, bytes));
   TRY(kernels.write({source.address(), bytes}, kData));
-  return time_copy_into(bench, {bench.context, kernels, {target.address(), bytes}},
-                        source.address(), 2 * static_cast<double>(bytes));
+  return time_copy_into(run, {run.context, kernels, {target.address(), bytes}}, source.address(),
+                        2 * static_cast<double>(bytes));
 }
 
 // The GPU writes and checks the data, on a round trip. If the CPU did, the lines left in its caches
 // would slow the copy.
-Status check_host_copy(const Bench& bench, const PatternKernels& kernels, HostMemory kind,
+Status check_host_copy(const CheckRun& run, const PatternKernels& kernels, HostMemory kind,
                        Direction timed) {
-  const Driver& driver = bench.context.driver();
-  TRY_LET(bytes, fitting_bytes(bench.context,
+  const Driver& driver = run.context.driver();
+  TRY_LET(bytes, fitting_bytes(run.context,
                                kind == HostMemory::kPinned ? kBusCopyBytes : kPageableCopyBytes));
-  TRY_LET(gpu, DeviceBuffer::allocate(bench.context, bytes));
+  TRY_LET(gpu, DeviceBuffer::allocate(run.context, bytes));
   TRY_LET(host, allocate_host(driver, kind, bytes));
   const PatternRange range = {gpu.address(), bytes};
   Pattern pattern = kData;
@@ -101,50 +101,51 @@ Status check_host_copy(const Bench& bench, const PatternKernels& kernels, HostMe
   const auto to_host = [&] {
     return driver.cuMemcpyAsync(address_of(host.get()), range.start, bytes, nullptr);
   };
-  const auto spoil = [&] { return kernels.write(range, pattern.inverted()); };
+  const auto overwrite = [&] { return kernels.write(range, pattern.inverted()); };
   const auto to_gpu = [&] {
     return driver.cuMemcpyAsync(range.start, address_of(host.get()), bytes, nullptr);
   };
   const auto compare = [&]() -> Status {
     TRY(kernels.check(range, pattern));
-    return bench.record_faults(kernels);
+    return run.record_faults(kernels);
   };
-  const std::array<Callback<Status()>, 5> trip = {fill, to_host, spoil, to_gpu, compare};
+  const std::array<Callback<Status()>, 5> trip = {fill, to_host, overwrite, to_gpu, compare};
   const size_t timed_leg = timed == Direction::kToHost ? 1 : 3;
-  const auto run = [&trip](size_t first, size_t end) -> Status {
+  const auto run_legs = [&trip](size_t first, size_t end) -> Status {
     for (size_t leg = first; leg < end; ++leg) TRY(trip[leg]());
     return {};
   };
-  const Status status = bench.measure_rate(
-      "bytes_per_second", static_cast<double>(bytes), [&] { return run(0, timed_leg); },
-      trip[timed_leg], [&] { return run(timed_leg + 1, trip.size()); });
+  const Status status = run.measure_rate(
+      "bytes_per_second", static_cast<double>(bytes), [&] { return run_legs(0, timed_leg); },
+      trip[timed_leg], [&] { return run_legs(timed_leg + 1, trip.size()); });
   // Also after a failure: no copy may outlast the host's buffer.
   const Status waited = driver.cuStreamSynchronize(nullptr);
   return status ? waited : status;
 }
 
-Status check_copy_to_peer(const Bench& bench, const PatternKernels& kernels, int32_t peer_ordinal) {
-  const Driver& driver = bench.context.driver();
-  TRY_LET(bytes, fitting_bytes(bench.context, kBusCopyBytes));
-  TRY_LET(source, DeviceBuffer::allocate(bench.context, bytes));
+Status check_copy_to_peer(const CheckRun& run, const PatternKernels& kernels,
+                          int32_t peer_ordinal) {
+  const Driver& driver = run.context.driver();
+  TRY_LET(bytes, fitting_bytes(run.context, kBusCopyBytes));
+  TRY_LET(source, DeviceBuffer::allocate(run.context, bytes));
   TRY(kernels.write({source.address(), bytes}, kData));
 
   TRY_LET(peer, Context::open(driver, peer_ordinal));
-  TRY_LET(is_reachable, can_access_peer(driver, bench.context.ordinal(), peer_ordinal));
+  TRY_LET(is_reachable, can_access_peer(driver, run.context.ordinal(), peer_ordinal));
   const Status enabled = is_reachable ? driver.cuCtxEnablePeerAccess(peer.handle(), 0) : Status();
   // After a refusal the copy goes through the host, and a broken context fails it anyway.
   const bool is_direct =
       is_reachable && (enabled || failed_with(enabled, cuda_code::kPeerAccessAlreadyEnabled));
-  bench.measure("direct", is_direct ? 1 : 0);
+  run.measure("direct", is_direct ? 1 : 0);
 
   // The peer's things are made and freed in its context, and the copy is timed in ours.
   const auto in_peer = peer.enter();
   TRY(in_peer);
   TRY_LET(peer_kernels, PatternKernels::load(peer));
   TRY_LET(target, DeviceBuffer::allocate(peer, bytes));
-  const auto in_own = bench.context.enter();
+  const auto in_own = run.context.enter();
   TRY(in_own);
-  return time_copy_into(bench, {peer, peer_kernels, {target.address(), bytes}}, source.address(),
+  return time_copy_into(run, {peer, peer_kernels, {target.address(), bytes}}, source.address(),
                         static_cast<double>(bytes));
 }
 

@@ -5,8 +5,8 @@
 
 namespace cudaprobe {
 
-Status check_cublas(const Bench& bench, std::string_view path, MatrixSize size) {
-  TRY_LET(library, open_library(bench.arena, path));
+Status check_cublas(const CheckRun& run, std::string_view path, MatrixSize size) {
+  TRY_LET(library, open_library(run.arena, path));
   const Cublas cublas{library};
   CublasHandle handle = nullptr;
   TRY(cublas.create(&handle));
@@ -19,11 +19,11 @@ Status check_cublas(const Bench& bench, std::string_view path, MatrixSize size) 
     return cublas.sgemm(handle, 0, 0, n, static_cast<int>(gpu.m), k, &one, gpu.b, n, gpu.a, k,
                         &zero, gpu.c, n);
   };
-  const Status status = check_matrix_multiply(bench.arena, bench.context, multiply, size,
-                                              bench.progress, bench.check);
+  const Status status =
+      check_matrix_multiply(run.arena, run.context, multiply, size, run.progress, run.check);
   ignore(cublas.destroy(handle));
   // Behind a status of cuBLAS's there may be a fault of the GPU, which the driver names.
-  if (!status) TRY(bench.context.driver().cuStreamSynchronize(nullptr));
+  if (!status) TRY(run.context.driver().cuStreamSynchronize(nullptr));
   return status;
 }
 

@@ -2,11 +2,11 @@
 
 #include <string_view>
 
-#include "lib/checks/bench.h"
+#include "lib/checks/check_run.h"
 
 namespace cudaprobe {
 
 // The verified matrix multiply, by the cuBLAS at this path.
-Status check_cublas(const Bench& bench, std::string_view path, MatrixSize size);
+Status check_cublas(const CheckRun& run, std::string_view path, MatrixSize size);
 
 }  // namespace cudaprobe

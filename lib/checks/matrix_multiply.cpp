@@ -8,7 +8,6 @@
 #include <bit>
 #include <span>
 
-#include "lib/checks/poison.h"
 #include "lib/gpu/memory.h"
 #include "lib/gpu/timing.h"
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "lib/checks/progress.h"
+#include "lib/checks/check_run.h"
 #include "lib/gpu/matrix_multiply.h"
 #include "lib/model/check.h"
 

@@ -15,10 +15,10 @@ constexpr uint64_t kPageBytes = uint64_t{2} << 20;
 // runs long enough for a display's watchdog.
 constexpr size_t kParts = 32;
 
-class Claim {
+class TestedMemory {
  public:
   // The driver keeps a little of what it calls free, so a tenth may be missing. More is an error.
-  Status take(const Context& context, uint64_t wanted) {
+  Status allocate(const Context& context, uint64_t wanted) {
     const uint64_t pages = std::max<uint64_t>(1, wanted / kPageBytes);
     const uint64_t part_pages = (pages + kParts - 1) / kParts;
     for (uint64_t left = pages; left > 0; left -= std::min(left, part_pages)) {
@@ -45,22 +45,22 @@ class Claim {
 
 }  // namespace
 
-Status check_memory(const Bench& bench, const PatternKernels& kernels, uint32_t percent) {
-  TRY_LET(free_bytes, read_free_bytes(bench.context));
-  Claim claim;
-  TRY(claim.take(bench.context, free_bytes / 100 * percent));
-  bench.measure("tested_bytes", static_cast<double>(claim.bytes()));
+Status check_memory(const CheckRun& run, const PatternKernels& kernels, uint32_t percent) {
+  TRY_LET(free_bytes, read_free_bytes(run.context));
+  TestedMemory memory;
+  TRY(memory.allocate(run.context, free_bytes / 100 * percent));
+  run.measure("tested_bytes", static_cast<double>(memory.bytes()));
 
   constexpr Pattern kPatterns[] = {kAddressPattern, kAddressPattern.inverted(), kScrambledPattern,
                                    kScrambledPattern.inverted()};
   size_t done = 0;
-  return bench.repeat(std::size(kPatterns), [&]() -> Status {
+  return run.repeat(std::size(kPatterns), [&]() -> Status {
     // All is written before any is read: that empties the caches, and shows two addresses that
     // reach the same cell.
     const Pattern pattern = kPatterns[done++ % std::size(kPatterns)];
-    for (const PatternRange& range : claim.ranges()) TRY(kernels.write(range, pattern));
-    for (const PatternRange& range : claim.ranges()) TRY(kernels.check(range, pattern));
-    return bench.record_faults(kernels);
+    for (const PatternRange& range : memory.ranges()) TRY(kernels.write(range, pattern));
+    for (const PatternRange& range : memory.ranges()) TRY(kernels.check(range, pattern));
+    return run.record_faults(kernels);
   });
 }
 

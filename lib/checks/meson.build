@@ -1,7 +1,7 @@
 lib_sources += files(
   'arithmetic.cpp',
   'bandwidth.cpp',
-  'bench.cpp',
+  'check_run.cpp',
   'cublas.cpp',
   'matrix_multiply.cpp',
   'memory_test.cpp',

@@ -4,7 +4,6 @@
 #include <bit>
 #include <span>
 
-#include "lib/checks/poison.h"
 #include "lib/gpu/memory.h"
 #include "lib/gpu/routes.h"
 #include "lib/nvidia/codes.h"

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "lib/checks/progress.h"
+#include "lib/checks/check_run.h"
 #include "lib/gpu/context.h"
 #include "lib/gpu/vector_add.h"
 #include "lib/model/check.h"

@@ -26,9 +26,9 @@ std::string_view included_by(std::string_view line) {
 
 // NVRTC matches an in-memory header by the name as it is spelt, and one spelling may stand for
 // several files. So each file is named by its path, and each #include of it is made to say that.
-class Gatherer {
+class IncludeReader {
  public:
-  Gatherer(Arena& arena, const Source& source) : arena_(arena), given_(source) {}
+  IncludeReader(Arena& arena, const Source& source) : arena_(arena), given_(source) {}
 
   std::optional<Source> run() {
     Source source = given_;
@@ -119,7 +119,7 @@ class Gatherer {
 }  // namespace
 
 std::optional<Source> with_marked_includes_in_memory(Arena& arena, const Source& source) {
-  return Gatherer(arena, source).run();
+  return IncludeReader(arena, source).run();
 }
 
 }  // namespace cudaprobe

@@ -21,8 +21,8 @@ std::string kernel_with(const std::string& name, const std::string& line,
 }
 
 // Runs one check in a child with a context of its own, and gives `judge` what was recorded.
-template <class Run, class Judge>
-void on_bench(Run run, Judge judge) {
+template <class Work, class Judge>
+void run_check(Work work, Judge judge) {
   test::in_child([&] {
     Arena arena;
     const auto library = open_library(arena, kDriverSoname);
@@ -34,7 +34,7 @@ void on_bench(Run run, Judge judge) {
     const auto entered = context->enter();
     const auto go_on = [] { return Status(); };
     Check check;
-    const Status status = run(Bench{arena, *context, {}, go_on, check});
+    const Status status = work(CheckRun{arena, *context, {}, go_on, check});
     REQUIRE_MESSAGE(status, (status ? "" : status.error().message));
     judge(check, std::string(check.detail));
   });
@@ -61,13 +61,13 @@ TEST_CASE("a healthy GPU passes every check, over 90% of its memory") {
 }
 
 TEST_CASE("a GPU on which another process has a context is busy") {
-  on_bench([](const Bench&) { return Status(); },
-           [](const Check&, const std::string&) {
-             const test::Output output =
-                 test::run({test::cli_path(), "health", "--device", "0", "--json"});
-             CHECK(output.status == 3);
-             CHECK(Json::parse(output.out)["cause"].text() == "health.in-use");
-           });
+  run_check([](const CheckRun&) { return Status(); },
+            [](const Check&, const std::string&) {
+              const test::Output output =
+                  test::run({test::cli_path(), "health", "--device", "0", "--json"});
+              CHECK(output.status == 3);
+              CHECK(Json::parse(output.out)["cause"].text() == "health.in-use");
+            });
 }
 
 TEST_CASE("one wrong bit in memory is found, with its address") {
@@ -75,10 +75,10 @@ TEST_CASE("one wrong bit in memory is found, with its address") {
   const std::string image = kernel_with(
       "memory_pattern", store,
       "  setp.eq.u64 %done, %item, 4097;\n  @%done xor.b64 %second, %second, 32;\n" + store);
-  on_bench(
-      [&](const Bench& bench) -> Status {
-        TRY_LET(kernels, PatternKernels::load_image(bench.context, image.c_str()));
-        return check_memory(bench, kernels, 1);
+  run_check(
+      [&](const CheckRun& run) -> Status {
+        TRY_LET(kernels, PatternKernels::load_image(run.context, image.c_str()));
+        return check_memory(run, kernels, 1);
       },
       [](const Check& check, const std::string& detail) {
         CHECK(check.has_wrong_result());
@@ -98,8 +98,8 @@ TEST_CASE("one SM's wrong result names that SM") {
     CHECK(check.has_wrong_result());
     CHECK_CONTAINS(detail, "SM 7 computed");
   };
-  on_bench([&](const Bench& bench) { return check_fp32(bench, fp32.c_str()); }, names_it);
-  on_bench([&](const Bench& bench) { return check_tensor_cores(bench, tensor.c_str()); }, names_it);
+  run_check([&](const CheckRun& run) { return check_fp32(run, fp32.c_str()); }, names_it);
+  run_check([&](const CheckRun& run) { return check_tensor_cores(run, tensor.c_str()); }, names_it);
 }
 
 TEST_CASE("a kernel that takes three times as long is found slow") {
@@ -111,10 +111,10 @@ TEST_CASE("a kernel that takes three times as long is found slow") {
                                             "%sum0, -8.0;\n  mul.lo.u32 %left, %left, 3;");
   Device device;
   Arena arena;
-  on_bench(
-      [&](const Bench& bench) -> Status {
-        TRY(describe_device(arena, bench.context.driver(), 0, device));
-        return check_fp32(bench, image.c_str());
+  run_check(
+      [&](const CheckRun& run) -> Status {
+        TRY(describe_device(arena, run.context.driver(), 0, device));
+        return check_fp32(run, image.c_str());
       },
       [&](Check check, const std::string& detail) {
         CHECK(detail == "");

@@ -51,11 +51,11 @@ bool has_field(const char* text, char separator, std::string_view wanted) {
 // Says why, if it returns false.
 bool is_among_choices(const Option& option, const char* text) {
   if (option.value_name == nullptr || strchr(option.value_name, '|') == nullptr) return true;
-  const std::optional<std::string_view> stranger =
+  const std::optional<std::string_view> unknown =
       find_field(text, option.is_list ? ',' : '\0',
                  [&](std::string_view each) { return !has_field(option.value_name, '|', each); });
-  if (stranger) complain({option.name, " takes ", option.value_name, ", not \"", *stranger, "\""});
-  return !stranger;
+  if (unknown) complain({option.name, " takes ", option.value_name, ", not \"", *unknown, "\""});
+  return !unknown;
 }
 
 }  // namespace

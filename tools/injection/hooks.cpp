@@ -6,8 +6,8 @@
 #include <atomic>
 
 #include "lib/profile/translate.h"
-#include "tools/injection/allowance.h"
 #include "tools/injection/channel.h"
+#include "tools/injection/flush_limiter.h"
 #include "tools/injection/injection.h"
 #include "tools/injection/signals.h"
 
@@ -32,7 +32,7 @@ constexpr HookedCall kHookedCalls[] = {
 
 constinit std::atomic<Recorder*> recorder = nullptr;
 constinit std::array<Hook, kCuptiMaxFunctions> hook_of{};
-constinit Allowance after_waits;
+constinit FlushLimiter after_waits;
 
 void after_call(Hook hook) {
   if (hook == Hook::kStart) {
@@ -48,7 +48,7 @@ void after_call(Hook hook) {
   if (flusher.is_hurried()) {
     flusher.flush(kWaitLimit);
   } else {
-    after_waits.flush_if_affordable(flusher);
+    after_waits.flush_if_allowed(flusher);
   }
 }
 

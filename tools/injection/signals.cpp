@@ -11,7 +11,7 @@
 #include <csignal>
 
 #include "lib/os/linux/signals.h"
-#include "tools/injection/allowance.h"
+#include "tools/injection/flush_limiter.h"
 
 namespace cudaprobe {
 namespace {
@@ -31,7 +31,7 @@ constinit std::atomic<uint64_t> last_fault = 0;
 constinit std::atomic<int> postponed = 0;
 constinit std::atomic<Instant> postponed_until{};
 // One for each signal, so that a frequent timer does not use up the flush that Ctrl-C needs.
-constinit std::array<Allowance, NSIG> allowance_of{};
+constinit std::array<FlushLimiter, NSIG> limiter_of{};
 constinit std::array<char, size_t{64} << 10> overflow_stack{};
 
 void on_signal(int signal, siginfo_t* info, void* context);
@@ -123,7 +123,7 @@ void leave_to_program(const Disposition& earlier, int signal, siginfo_t* info, v
   const int saved_errno = errno;
   // A program that is asked to stop often tidies up first, and then raises the signal again.
   if (signal == SIGINT || signal == SIGTERM) flusher.hurry();
-  allowance_of[static_cast<size_t>(signal)].flush_if_affordable(flusher);
+  limiter_of[static_cast<size_t>(signal)].flush_if_allowed(flusher);
   errno = saved_errno;
   if (earlier.sa_handler != SIG_DFL) {
     (earlier.sa_flags & SA_SIGINFO) != 0 ? earlier.sa_sigaction(signal, info, context)

@@ -13,25 +13,24 @@ Status run_health_step(const StepCall& call) {
   if (call.context == nullptr) return invalid_argument({"this stage needs a context"});
   const auto entered = call.context->enter();
   TRY(entered);
-  const Bench bench{call.arena, *call.context, Duration(step.duration_ns), call.progress,
-                    call.answer.check};
-  if (step.stage == Stage::kFp32) return check_fp32(bench, embedded::fp32_loop_ptx);
-  if (step.stage == Stage::kTensorCores)
-    return check_tensor_cores(bench, embedded::tensor_loop_ptx);
-  if (step.stage == Stage::kCublas) return check_cublas(bench, step.library, step.matrix);
-  TRY_LET(kernels, PatternKernels::load(bench.context));
+  const CheckRun run{call.arena, *call.context, Duration(step.duration_ns), call.progress,
+                     call.answer.check};
+  if (step.stage == Stage::kFp32) return check_fp32(run, embedded::fp32_loop_ptx);
+  if (step.stage == Stage::kTensorCores) return check_tensor_cores(run, embedded::tensor_loop_ptx);
+  if (step.stage == Stage::kCublas) return check_cublas(run, step.library, step.matrix);
+  TRY_LET(kernels, PatternKernels::load(run.context));
   switch (step.stage) {
-    case Stage::kMemoryTest: return check_memory(bench, kernels, step.memory_percent);
-    case Stage::kMemoryBandwidth: return check_memory_bandwidth(bench, kernels);
+    case Stage::kMemoryTest: return check_memory(run, kernels, step.memory_percent);
+    case Stage::kMemoryBandwidth: return check_memory_bandwidth(run, kernels);
     case Stage::kPinnedToGpu:
-      return check_host_copy(bench, kernels, HostMemory::kPinned, Direction::kToGpu);
+      return check_host_copy(run, kernels, HostMemory::kPinned, Direction::kToGpu);
     case Stage::kPinnedToHost:
-      return check_host_copy(bench, kernels, HostMemory::kPinned, Direction::kToHost);
+      return check_host_copy(run, kernels, HostMemory::kPinned, Direction::kToHost);
     case Stage::kPageableToGpu:
-      return check_host_copy(bench, kernels, HostMemory::kPageable, Direction::kToGpu);
+      return check_host_copy(run, kernels, HostMemory::kPageable, Direction::kToGpu);
     case Stage::kPageableToHost:
-      return check_host_copy(bench, kernels, HostMemory::kPageable, Direction::kToHost);
-    case Stage::kPeerCopy: return check_copy_to_peer(bench, kernels, step.index);
+      return check_host_copy(run, kernels, HostMemory::kPageable, Direction::kToHost);
+    case Stage::kPeerCopy: return check_copy_to_peer(run, kernels, step.index);
     default: return invalid_argument({"not a stage of the health check"});
   }
 }

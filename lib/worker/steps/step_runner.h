@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "lib/checks/progress.h"
+#include "lib/checks/check_run.h"
 #include "lib/gpu/context.h"
 #include "lib/model/step.h"
 #include "lib/nvidia/driver.h"

@@ -1,11 +1,10 @@
-// What the health checks share. Each works in the entered context, records its figures and any
-// wrong result in `check`, and returns any other failure.
+// What the checks share.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "lib/base/callback.h"
-#include "lib/checks/progress.h"
 #include "lib/gpu/context.h"
 #include "lib/gpu/memory_pattern.h"
 #include "lib/model/check.h"
@@ -13,7 +12,19 @@
 
 namespace cudaprobe {
 
-struct Bench {
+// Fills an output before a kernel runs, so that a word which is never written fails. As a float it
+// is a NaN, and as an integer it is no SM's number.
+constexpr uint32_t kPoison = 0xffc0dead;
+
+// Elements after an output, which must stay poisoned.
+constexpr uint64_t kGuardElements = 64;
+
+// Long work calls this now and then, so that it is not taken for a hang. An error means stop.
+using Progress = Callback<Status()>;
+
+// One run of a health check. It works in the entered context, records its figures and any wrong
+// result in `check`, and returns any other failure.
+struct CheckRun {
   Arena& arena;
   const Context& context;
   Duration duration;  // go on for at least this long

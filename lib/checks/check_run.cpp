@@ -1,4 +1,4 @@
-#include "lib/checks/bench.h"
+#include "lib/checks/check_run.h"
 
 #include <algorithm>
 #include <array>
@@ -15,7 +15,7 @@ constexpr int kTimedPasses = 4;
 
 }  // namespace
 
-Status Bench::repeat(int at_least, Callback<Status()> pass) const {
+Status CheckRun::repeat(int at_least, Callback<Status()> pass) const {
   const Instant start = now();
   Instant reported = start;
   for (int64_t done = 0; !check.went_wrong() && (done < at_least || now() - start < duration);
@@ -28,8 +28,8 @@ Status Bench::repeat(int at_least, Callback<Status()> pass) const {
   return {};
 }
 
-Status Bench::measure_rate(std::string_view name, double amount, Callback<Status()> prepare,
-                           Callback<Status()> work, Callback<Status()> verify) const {
+Status CheckRun::measure_rate(std::string_view name, double amount, Callback<Status()> prepare,
+                              Callback<Status()> work, Callback<Status()> verify) const {
   std::array<Duration, kTimedPasses> last{};
   size_t done = 0;
   const auto pass = [&]() -> Status {
@@ -44,7 +44,7 @@ Status Bench::measure_rate(std::string_view name, double amount, Callback<Status
   return {};
 }
 
-void Bench::measure(std::string_view name, double value) const {
+void CheckRun::measure(std::string_view name, double value) const {
   for (Measurement& each : check.measurements) {
     if (each.name != name) continue;
     each.value = value;
@@ -53,12 +53,12 @@ void Bench::measure(std::string_view name, double value) const {
   check.measurements.push(arena, {name, value});
 }
 
-void Bench::record_wrong(Pieces detail) const {
+void CheckRun::record_wrong(Pieces detail) const {
   check.outcome = Outcome::kFailed;
   check.detail = arena.concat(detail);
 }
 
-Status Bench::record_faults(const PatternKernels& kernels) const {
+Status CheckRun::record_faults(const PatternKernels& kernels) const {
   TRY_LET(faults, kernels.faults());
   measure("wrong_places", static_cast<double>(faults.count));
   if (faults.count == 0) return {};
