@@ -24,7 +24,6 @@ fuzz_tests = executable(
   'fuzz-tests',
   fuzz_sources,
   '../../tools/cli/output.cpp',
-  '../../tools/cli/printable.cpp',
   '../../tools/launcher/collector.cpp',
   '../../tools/launcher/destination.cpp',
   link_with: workshop,

@@ -1,26 +1,16 @@
 #include "tools/cli/arguments.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
+#include "lib/base/strings.h"
+#include "lib/model/names.h"
 #include "tools/cli/output.h"
 
 namespace cudaprobe::cli {
 namespace {
-
-struct RouteName {
-  std::string_view name;
-  cudaprobe_route route;
-};
-constexpr RouteName kRouteNames[] = {
-    {"cubin", CUDAPROBE_ROUTE_CUBIN},
-    {"ptx", CUDAPROBE_ROUTE_PTX},
-    {"runtime", CUDAPROBE_ROUTE_RUNTIME},
-    {"nvrtc", CUDAPROBE_ROUTE_NVRTC},
-};
 
 const Option* find_option(const Command& command, std::string_view name) {
   for (const std::span<const Option> options :
@@ -137,9 +127,7 @@ const char* Arguments::value(std::string_view name) const {
 std::optional<uint64_t> Arguments::positive_integer(const char* name) const {
   const char* text = value(name);
   if (text == nullptr) return 0;
-  uint64_t number = 0;
-  const char* end = text + strlen(text);
-  if (std::from_chars(text, end, number).ptr == end && number > 0) return number;
+  if (const auto number = parse_integer<uint64_t>(text); number > 0U) return number;
   complain({name, " needs a whole number above 0, not \"", text, "\""});
   return std::nullopt;
 }
@@ -157,14 +145,26 @@ std::optional<uint64_t> Arguments::milliseconds(const char* name) const {
   return std::nullopt;
 }
 
+std::string_view Arguments::format() const {
+  std::string_view last = "text";
+  for (const Given& each : given()) {
+    if (each.name == "--format") last = each.value;
+    if (each.name == "--csv" || each.name == "--json") last = drop(each.name, 2);
+  }
+  return last;
+}
+
 cudaprobe_route Arguments::routes() const {
   const char* named = value("--route");
   if (named == nullptr) return 0;
   const bool is_all = has_field(named, ',', "all");
   const char* offered = find_option(*command_, "--route")->value_name;
   cudaprobe_route routes = 0;
-  for (const auto& [name, route] : kRouteNames) {
-    if (is_all ? has_field(offered, '|', name) : has_field(named, ',', name)) routes |= route;
+  for (const Route route : kRoutes) {
+    const std::string_view name = name_of(route);
+    if (is_all ? has_field(offered, '|', name) : has_field(named, ',', name)) {
+      routes |= static_cast<cudaprobe_route>(route);
+    }
   }
   return routes;
 }

@@ -45,6 +45,9 @@ class Arguments {
   std::optional<uint64_t> positive_integer(const char* name) const;
   std::optional<uint64_t> milliseconds(const char* name) const;
 
+  // The last that --format or one of its short forms names, or "text".
+  std::string_view format() const;
+
   // Those that --route names; "all" is every one that the command offers.
   cudaprobe_route routes() const;
 

@@ -6,7 +6,8 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "tools/cli/printable.h"
+#include "lib/base/strings.h"
+#include "lib/base/text.h"
 #include "tools/cli/probing.h"
 
 namespace cudaprobe::cli {
@@ -19,7 +20,8 @@ constexpr Option kOptions[] = {
      "instantiate a template, such as 'scale<float>'; may be repeated"},
     {"--nvrtc", "PATH", "use this NVRTC: its file, its folder or its toolkit"},
     {"--device", "SELECTOR", "without --arch, compile for this GPU (the first)"},
-    {"--timeout", "SECONDS", "the deadline for asking the driver about that GPU (60)"},
+    {kTimeoutOption.name, kTimeoutOption.value_name,
+     "the deadline for asking the driver about that GPU (60)"},
     kTextOrJsonOption,
     kJsonOption,
     kRootOption,
@@ -63,9 +65,17 @@ HeapText read_source(const char* path, const char* output_path) {
 }
 
 // The log quotes the source, which may be anyone's.
-void show_log(const char* log) {
-  put_printable(log, stderr, "\n\t");
-  if (*log != '\0' && log[strlen(log) - 1] != '\n') fputc('\n', stderr);
+void show_log(std::string_view log) {
+  Text shown;
+  while (!log.empty()) {
+    std::string_view line = next_field(log, '\n');
+    while (contains(line, "\t")) {
+      shown.append_printable({next_field(line, '\t')});
+      shown.append({'\t'});
+    }
+    shown.line({line});
+  }
+  if (!shown.view().empty()) fwrite(shown.view().data(), 1, shown.view().size(), stderr);
 }
 
 int explain_failure(const cudaprobe_error& error) {

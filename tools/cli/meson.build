@@ -11,7 +11,6 @@ cli = executable(
   'main.cpp',
   'matrix_multiply.cpp',
   'output.cpp',
-  'printable.cpp',
   'probing.cpp',
   'profile.cpp',
   'progress_bar.cpp',

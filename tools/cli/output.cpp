@@ -5,67 +5,63 @@
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <climits>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
-#include "tools/cli/printable.h"
+#include "lib/base/text.h"
+#include "lib/os/files.h"
 
 namespace cudaprobe::cli {
 namespace {
 
-// These three return false with errno set.
-
-bool write_parts(int descriptor, Parts content) {
-  for (std::string_view rest : content) {
-    while (!rest.empty()) {
-      const ssize_t size = TEMP_FAILURE_RETRY(write(descriptor, rest.data(), rest.size()));
-      if (size < 0) return false;
-      rest.remove_prefix(static_cast<size_t>(size));
-    }
-  }
-  return true;
+Status status_of(int returned) {
+  return returned < 0 ? system_error(errno, {"cannot write"}) : Status();
 }
 
-bool replace_file(const char* path, mode_t mode, Content content) {
+Status replace_file(const char* path, mode_t mode, WriteContent write_content) {
   // Its name keeps tools that watch the folder for "*.json" or "*.prom" off the unfinished file,
   // and fits however long the final one is.
   const auto folder_size = static_cast<int>(std::string_view(path).rfind('/') + 1);
   std::array<char, PATH_MAX + 32> temporary{};
   snprintf(temporary.data(), temporary.size(), "%.*s.cudaprobe-XXXXXX", folder_size, path);
-  const int file = mkstemp(temporary.data());
-  if (file < 0) return false;
-  const bool replaced = fchmod(file, mode) == 0 && content(file) && fsync(file) == 0 &&
-                        rename(temporary.data(), path) == 0;
-  const int cause = errno;
-  close(file);
-  if (!replaced) unlink(temporary.data());
-  errno = cause;
-  return replaced;
+  const Descriptor file(mkstemp(temporary.data()));
+  TRY(status_of(file.get()));
+  Status status = status_of(fchmod(file.get(), mode));
+  if (status) status = write_content(file.get());
+  if (status) status = status_of(fsync(file.get()));
+  if (status) status = status_of(rename(temporary.data(), path));
+  if (!status) unlink(temporary.data());
+  return status;
 }
 
-bool write_file(const char* path, Content content) {
-  struct stat existing {};
-  if (stat(path, &existing) != 0) {
+bool is_standard_output(FileId file) {
+  struct stat own {};
+  return fstat(STDOUT_FILENO, &own) == 0 && file == FileId{own.st_dev, own.st_ino};
+}
+
+Status write_file(const char* path, WriteContent write_content) {
+  Arena arena;
+  const Result<FileStatus> existing = file_status(arena, path);
+  TRY(arena.status());
+  if (!existing) {
+    if (existing.error().code != ENOENT) return existing.error();
     const mode_t mask = umask(0);
     umask(mask);
-    return errno == ENOENT && replace_file(path, 0666 & ~mask, content);
+    return replace_file(path, 0666 & ~mask, write_content);
   }
   // As with /dev/stdout: replacing the file would cut off whoever else writes to it.
-  if (struct stat own{}; fstat(STDOUT_FILENO, &own) == 0 && own.st_dev == existing.st_dev &&
-                         own.st_ino == existing.st_ino) {
-    return content(STDOUT_FILENO);
+  if (is_standard_output(existing->id)) return write_content(STDOUT_FILENO);
+  if (!existing->is_regular()) {
+    Descriptor device(open(path, O_WRONLY | O_CLOEXEC));
+    TRY(status_of(device.get()));
+    TRY(write_content(device.get()));
+    return status_of(close(device.release()));
   }
-  if (!S_ISREG(existing.st_mode)) {
-    const int device = open(path, O_WRONLY | O_CLOEXEC);
-    return device >= 0 && content(device) && close(device) == 0;
-  }
-  std::array<char, PATH_MAX> target{};  // a symbolic link stays one
-  return realpath(path, target.data()) != nullptr &&
-         replace_file(target.data(), existing.st_mode & 0777, content);
+  TRY_LET(target, real_path(arena, path));  // a symbolic link stays one
+  TRY(arena.status());
+  return replace_file(target.data(), existing->mode & 0777, write_content);
 }
 
 }  // namespace
@@ -77,21 +73,29 @@ void survive_failed_writes() {
 
 void complain(Parts message) {
   survive_failed_writes();
-  fputs("cudaprobe: ", stderr);
-  for (const std::string_view part : message) put_printable(part, stderr);
-  fputc('\n', stderr);
+  Text line;
+  line.append({"cudaprobe: "});
+  for (const std::string_view part : message) line.append_printable({part});
+  line.append({'\n'});
+  ignore(write_all(STDERR_FILENO, line.status() ? line.view() : "cudaprobe: out of memory\n"));
 }
 
 bool write_output(const char* path, Parts content) {
-  return stream_output(
-      path, content_from([content](int descriptor) { return write_parts(descriptor, content); }));
+  return stream_output(path, [content](int descriptor) -> Status {
+    for (const std::string_view part : content) TRY(write_all(descriptor, part));
+    return {};
+  });
 }
 
-bool stream_output(const char* path, Content content) {
+bool stream_output(const char* path, WriteContent write_content) {
   survive_failed_writes();
   const bool is_standard = path == nullptr || strcmp(path, "-") == 0;
-  if (is_standard ? content(STDOUT_FILENO) : write_file(path, content)) return true;
-  complain({"cannot write ", is_standard ? "the output" : path, ": ", strerror(errno)});
+  const Status status =
+      is_standard ? write_content(STDOUT_FILENO) : write_file(path, write_content);
+  if (status) return true;
+  const Error& error = status.error();
+  complain({"cannot write ", is_standard ? "the output" : path, ": ",
+            error.status == CUDAPROBE_ERROR_SYSTEM ? strerror(error.code) : error.message});
   return false;
 }
 

@@ -1,9 +1,13 @@
 // Where the CLI's words go.
 #pragma once
 
+#include <cerrno>
 #include <cstdio>
 #include <initializer_list>
 #include <string_view>
+
+#include "lib/base/callback.h"
+#include "lib/base/result.h"
 
 namespace cudaprobe::cli {
 
@@ -19,31 +23,20 @@ void complain(Parts message);
 // that a reader never sees half of it and a failure leaves the old one. Says why if it fails.
 [[nodiscard]] bool write_output(const char* path, Parts content);
 
-// Content that is too long to hold. It writes itself, and returns false with errno set.
-struct Content {
-  bool (*write)(const void* source, int descriptor);
-  const void* source;
-
-  bool operator()(int descriptor) const { return write(source, descriptor); }
-};
-
-template <class Function>
-Content content_from(const Function& function) {
-  return {[](const void* source, int to) { return (*static_cast<const Function*>(source))(to); },
-          &function};
-}
+// Content that is too long to hold, and so writes itself.
+using WriteContent = Callback<Status(int descriptor)>;
 
 // As write_output.
-[[nodiscard]] bool stream_output(const char* path, Content content);
+[[nodiscard]] bool stream_output(const char* path, WriteContent write_content);
 
 // The same for what `print` puts on stdout through stdio.
 template <class Print>
 [[nodiscard]] bool print_output(const Print& print) {
   const auto print_and_flush = [&print](int /*descriptor*/) {
     print();
-    return fflush(stdout) == 0 && ferror(stdout) == 0;
+    return fflush(stdout) == 0 && ferror(stdout) == 0 ? Status() : system_error(errno, {"stdout"});
   };
-  return stream_output(nullptr, content_from(print_and_flush));
+  return stream_output(nullptr, print_and_flush);
 }
 
 }  // namespace cudaprobe::cli

@@ -28,11 +28,7 @@ int exit_status_failing_on_warning(const cudaprobe_report* report) {
 }  // namespace
 
 cudaprobe_format read_format(const Arguments& arguments) {
-  std::string_view name = "text";
-  for (const Arguments::Given& given : arguments.given()) {
-    if (given.name == "--format") name = given.value;
-    if (given.name == "--json") name = "json";
-  }
+  const std::string_view name = arguments.format();
   if (name == "prometheus") return CUDAPROBE_FORMAT_PROMETHEUS;
   return name == "json" ? CUDAPROBE_FORMAT_JSON : CUDAPROBE_FORMAT_TEXT;
 }

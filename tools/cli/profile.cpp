@@ -66,15 +66,6 @@ std::string_view value_of(const Arguments& arguments, std::string_view name) {
   return arguments.has(name) ? arguments.value(name) : "";
 }
 
-std::string_view format_of(const Arguments& arguments) {
-  std::string_view last = "text";
-  for (const Arguments::Given& each : arguments.given()) {
-    if (each.name == "--format") last = each.value;
-    if (each.name == "--csv" || each.name == "--json") last = drop(each.name, 2);
-  }
-  return last;
-}
-
 NvprofOptions report_options(const Arguments& arguments) {
   const bool both = arguments.has("--print-summary");
   NvprofOptions report{.gpu_summary = both || arguments.has("--print-gpu-summary"),
@@ -84,7 +75,7 @@ NvprofOptions report_options(const Arguments& arguments) {
   if (!report.gpu_summary && !report.api_summary && !report.gpu_trace && !report.api_trace) {
     report = {};
   }
-  report.style.csv = format_of(arguments) == "csv";
+  report.style.csv = arguments.format() == "csv";
   const std::string_view unit = value_of(arguments, "--normalized-time-unit");
   if (!unit.empty()) report.style.time_unit = unit;
   return report;
@@ -98,7 +89,7 @@ int run(const Arguments& arguments) {
   }
   Launch launch{.program = arguments.operands(),
                 .report = report_options(arguments),
-                .json = format_of(arguments) == "json",
+                .json = arguments.format() == "json",
                 .demangle = value_of(arguments, "--demangling") != "off",
                 .log_file = value_of(arguments, "--log-file"),
                 .timeline = value_of(arguments, "--timeline")};

@@ -1,8 +1,4 @@
-#include <array>
-#include <climits>
-#include <cstdio>
-
-#include "tools/cli/printable.h"
+#include "lib/base/text.h"
 #include "tools/cli/probing.h"
 
 namespace cudaprobe::cli {
@@ -16,13 +12,10 @@ constexpr Example kExamples[] = {
 int run(const Arguments& arguments) {
   const std::optional<Probing> probing = Probing::from(arguments);
   if (!probing) return kExitCannotRun;
-  std::array<char, size_t{4} * PATH_MAX + 16> preamble{};
-  if (FILE* stream = fmemopen(preamble.data(), preamble.size() - 1, "w")) {
-    put_printable(arguments.program(), stream);
-    fputs(" Starting...\n\n", stream);
-    fclose(stream);
-  }
-  return probing->finish(probing->run(cudaprobe_probe_query), preamble.data());
+  Text preamble;
+  preamble.line({arguments.program(), " Starting..."});
+  preamble.line({});
+  return probing->finish(probing->run(cudaprobe_probe_query), preamble.view());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "tools/launcher/destination.h"
 
 #include <unistd.h>
+
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -67,13 +68,11 @@ bool write_destination(std::string_view path, Callback<void(Output&)> write) {
   const auto write_to = [&](int descriptor) {
     Output out(descriptor);
     write(out);
-    const Status status = out.finish();
-    if (!status) errno = status.error().code == 0 ? ENOMEM : status.error().code;
-    return static_cast<bool>(status);
+    return out.finish();
   };
-  if (!path.empty()) return cli::stream_output(path.data(), cli::content_from(write_to));
+  if (!path.empty()) return cli::stream_output(path.data(), write_to);
   cli::survive_failed_writes();
-  return write_to(STDERR_FILENO);
+  return static_cast<bool>(write_to(STDERR_FILENO));
 }
 
 }  // namespace cudaprobe
