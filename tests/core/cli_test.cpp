@@ -172,6 +172,20 @@ TEST_CASE("--output replaces a file whole, and keeps its mode and its links") {
   CHECK(names_in(folder.path()) == Strings{"link", "the report"});
 }
 
+TEST_CASE("--output makes the file that a dangling link names, and keeps the link") {
+  const Machine machine("h100");
+  const Scratch folder;
+  make_link("reports/latest", folder / "link");
+  make_link("today", folder / "reports/latest");
+  CHECK(machine.cli({"list", "--json", "--output", folder / "link"}).status == 0);
+  REQUIRE(names_in(folder / "reports") == Strings{"latest", "today"});
+  CHECK(Json::parse(read_file(folder / "reports/today"))["kind"].text() == "list");
+  CHECK(read_file(folder / "link") == read_file(folder / "reports/today"));
+
+  make_link(folder / "no/such/folder", folder / "link");
+  CHECK(machine.cli({"list", "--output", folder / "link"}).status == 2);
+}
+
 TEST_CASE("output that cannot be written is an error, and loses nothing") {
   const Machine machine("h100");
   const Scratch folder;

@@ -72,6 +72,7 @@ TEST_CASE_FIXTURE(AnyGpu, "a trace names a call's thread as the system does") {
 
 TEST_CASE_FIXTURE(AnyGpu, "what it cannot do is refused before the program runs") {
   const std::string ran = fake->scratch() / "ran";
+  make_link("/no/such/folder/report", fake->scratch() / "link");
   const std::pair<Strings, std::string> refusals[] = {
       {{"--metrics", "ipc"}, "ncu"},
       {{"--events=all"}, "ncu"},
@@ -79,6 +80,7 @@ TEST_CASE_FIXTURE(AnyGpu, "what it cannot do is refused before the program runs"
       {{"--profile-from-start", "no"}, "on|off"},
       {{"--nonsense"}, "no option"},
       {{"--log-file", "/no/such/folder/%p"}, "No such file"},
+      {{"--log-file", fake->scratch() / "link"}, "No such file"},
       {{"--timeline", fake->root()}, "Is a directory"},
       {{"--log-file", "%q{NOT_SET_ANYWHERE}"}, "not set"},
       {{"--log-file", "50%"}, "%%"},

@@ -49,7 +49,9 @@ Status write_file(const char* path, WriteContent write_content) {
     if (existing.error().code != ENOENT) return existing.error();
     const mode_t mask = umask(0);
     umask(mask);
-    return replace_file(path, 0666 & ~mask, write_content);
+    const char* target = arena.c_string(follow_links(arena, path));
+    TRY(arena.status());
+    return replace_file(target, 0666 & ~mask, write_content);
   }
   // As with /dev/stdout: replacing the file would cut off whoever else writes to it.
   if (is_standard_output(existing->id)) return write_content(STDOUT_FILENO);
@@ -78,6 +80,16 @@ void complain(Parts message) {
   for (const std::string_view part : message) line.append_printable({part});
   line.append({'\n'});
   ignore(write_all(STDERR_FILENO, line.status() ? line.view() : "cudaprobe: out of memory\n"));
+}
+
+std::string_view follow_links(Arena& arena, std::string_view path) {
+  constexpr int kMostLinks = 40;  // as in the kernel
+  for (int links = 0; links < kMostLinks; ++links) {
+    const Result<std::string_view> target = link_target(arena, path);
+    if (!target) break;
+    path = absolute_path(arena, folder_name(path), *target);
+  }
+  return path;
 }
 
 bool write_output(const char* path, Parts content) {

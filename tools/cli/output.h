@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "lib/base/arena.h"
 #include "lib/base/callback.h"
 #include "lib/base/result.h"
 
@@ -22,6 +23,9 @@ void complain(Parts message);
 // Writes to standard output if `path` is null or "-". A regular file is replaced all at once, so
 // that a reader never sees half of it and a failure leaves the old one. Says why if it fails.
 [[nodiscard]] bool write_output(const char* path, Parts content);
+
+// The file that writing to `path` replaces or makes: where its symbolic links lead, if it is one.
+std::string_view follow_links(Arena& arena, std::string_view path);
 
 // Content that is too long to hold, and so writes itself.
 using WriteContent = Callback<Status(int descriptor)>;

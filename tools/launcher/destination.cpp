@@ -58,7 +58,7 @@ Status check_destination(Arena& arena, std::string_view pattern) {
   const Result<FileStatus> existing = file_status(arena, path);
   if (existing && existing->is_folder()) return system_error(EISDIR, {"cannot write ", path});
   const bool is_device = existing && !existing->is_regular();
-  const std::string_view needed = is_device ? path : folder_name(path);
+  const std::string_view needed = is_device ? path : folder_name(cli::follow_links(arena, path));
   const bool is_open_already = starts_with(path, "/dev/") && existing;
   if (is_open_already || access(arena.c_string(needed), W_OK) == 0) return {};
   return system_error(errno, {"cannot write ", pattern});
