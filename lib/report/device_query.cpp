@@ -41,9 +41,10 @@ class DeviceRows {
     row("CUDA Capability Major/Minor version number:",
         {number("compute_capability_major"), '.', number("compute_capability_minor")});
     // The sample does these sums in single precision, which decides how a half is rounded.
-    const int64_t bytes = device_.total_memory_bytes.value_or(0);
+    const std::optional<int64_t> bytes = device_.total_memory_bytes;
     row("Total amount of global memory:",
-        {Fixed{static_cast<float>(bytes) / 1048576.0F, 0}, " MBytes (", bytes, " bytes)"});
+        {bytes ? arena_.concat({Fixed{static_cast<float>(*bytes) / 1048576.0F, 0}}) : kUnknown,
+         " MBytes (", text(bytes), " bytes)"});
     row(arena_.concat({"(", three_digits(device_.attribute("multiprocessor_count")),
                        ") Multiprocessors, (", three_digits(device_.cores_per_multiprocessor()),
                        ") CUDA Cores/MP: "}),
@@ -140,18 +141,21 @@ class DeviceRows {
 };
 
 void write_devices(Arena& arena, const Report& report, Text& out) {
+  const auto ordinal = [&](const Device& device) {
+    return device.ordinal ? arena.concat({*device.ordinal}) : kUnknown;
+  };
   out.line({"Detected ", report.devices.size(), " CUDA Capable device(s)"});
   for (const Device& device : report.devices) {
     out.line({});
-    out.line({"Device ", device.ordinal.value_or(0), ": \"",
-              device.name.empty() ? kUnknown : device.name, '"'});
+    out.line(
+        {"Device ", ordinal(device), ": \"", device.name.empty() ? kUnknown : device.name, '"'});
     if (!device.attributes.empty()) DeviceRows(arena, device, out).write(report.facts);
   }
   for (const Peer& peer : report.peers) {
     const Device& from = report.devices[peer.from_device];
     const Device& to = report.devices[peer.to_device];
-    out.line({"> Peer access from ", from.name, " (GPU", from.ordinal.value_or(0), ") -> ", to.name,
-              " (GPU", to.ordinal.value_or(0), ") : ", peer.accessible ? "Yes" : "No"});
+    out.line({"> Peer access from ", from.name, " (GPU", ordinal(from), ") -> ", to.name, " (GPU",
+              ordinal(to), ") : ", peer.accessible ? "Yes" : "No"});
   }
   out.line({});
 }

@@ -1,3 +1,4 @@
+#include "lib/report/device_query.h"
 #include "tests/core/common.h"
 
 using namespace test;
@@ -85,6 +86,19 @@ TEST_CASE("a new architecture is unknown, and its new attributes go by number") 
   CHECK_CONTAINS(report.render(), "Result = PASS");
   CHECK(Json::parse(report.render(CUDAPROBE_FORMAT_JSON))["devices"][0]["architecture"].text() ==
         "unknown");
+}
+
+TEST_CASE("an unknown memory size or ordinal is not shown as 0") {
+  cudaprobe::Arena arena;
+  cudaprobe::Device device;
+  device.attributes.push(arena, {1, 1024});
+  cudaprobe::Report report;
+  report.devices.push(arena, device);
+  cudaprobe::Text out;
+  write_device_query(arena, report, out);
+  const std::string text(out.view());
+  CHECK(row(text, "Total amount of global memory:") == "unknown MBytes (unknown bytes)");
+  CHECK_CONTAINS(text, "Device unknown: ");
 }
 
 TEST_CASE("peer access between every ordered pair") {
