@@ -4,6 +4,7 @@
 
 #include "lib/gpu/nvml_devices.h"
 #include "lib/gpu/nvml_vitals.h"
+#include "lib/nvidia/codes.h"
 
 namespace cudaprobe {
 namespace {
@@ -50,18 +51,33 @@ MemoryHealth memory_health(const Nvml& nvml, NvmlDevice handle) {
   return health;
 }
 
+// NVML gives none of them unless there is room for all, and more may start between two calls.
+std::span<const NvmlProcess> list_processes(Arena& arena, const Nvml& nvml, NvmlDevice handle) {
+  constexpr size_t kMostProcesses = size_t{1} << 16;
+  for (size_t room = 256; room <= kMostProcesses; room *= 4) {
+    const std::span<NvmlProcess> listed = arena.make_array<NvmlProcess>(room);
+    auto count = static_cast<unsigned>(listed.size());
+    const Status status =
+        nvml.nvmlDeviceGetComputeRunningProcesses_v2(handle, &count, listed.data());
+    if (status) return listed.first(std::min<size_t>(count, listed.size()));
+    if (!failed_with(status, nvml_code::kInsufficientSize)) break;
+  }
+  return {};
+}
+
 // The largest first.
 List<GpuProcess> processes(Arena& arena, const Nvml& nvml, NvmlDevice handle) {
   List<GpuProcess> found;
-  const std::span<NvmlProcess> listed = arena.make_array<NvmlProcess>(256);
-  auto count = static_cast<unsigned>(listed.size());
-  if (!nvml.nvmlDeviceGetComputeRunningProcesses_v2(handle, &count, listed.data())) return found;
-  for (const NvmlProcess& process : listed.first(std::min<size_t>(count, listed.size()))) {
+  for (const NvmlProcess& process : list_processes(arena, nvml, handle)) {
     const auto bytes = static_cast<int64_t>(process.memory_bytes);
     found.push(arena, {static_cast<int32_t>(process.pid),
                        bytes >= 0 ? std::optional(bytes) : std::nullopt});
+    // std::sort would add kilobytes to every program that probes.
+    for (size_t i = found.size(); i > 1 && found[i - 2].memory_bytes < found[i - 1].memory_bytes;
+         --i) {
+      std::swap(found[i - 2], found[i - 1]);
+    }
   }
-  std::ranges::sort(found, std::ranges::greater(), &GpuProcess::memory_bytes);
   return found;
 }
 

@@ -45,6 +45,7 @@ namespace nvml_code {
 constexpr int kNotSupported = 3;
 constexpr int kNoPermission = 4;
 constexpr int kNotFound = 6;
+constexpr int kInsufficientSize = 7;
 constexpr int kInsufficientPower = 8;
 constexpr int kGpuIsLost = 15;
 constexpr int kResetRequired = 16;

@@ -138,6 +138,13 @@ TEST_CASE("a full GPU is busy, and its largest user is named") {
   CHECK(doctor_on({kNoContext + "2"}).faults() == Strings{"device.call-failed"});
 }
 
+TEST_CASE("the largest user is named among thousands") {
+  std::string users = "processes = ";
+  for (int pid = 1000; pid < 3000; ++pid) users += std::to_string(pid) + ":1048576,";
+  const Diagnosed said = doctor_on({"free_memory_bytes = 104857600", users + "9:73400320000"});
+  CHECK_CONTAINS(said.about("device.out-of-memory"), "process 9 holds 70000 MiB");
+}
+
 TEST_CASE("a vGPU's licence") {
   CHECK(doctor_on({"vgpu = 1", "licensed = 1"}).faults() == kNoFaults);
   CHECK(doctor_on({"vgpu = 1", "licensed = 1", kNoContext + "46"}).faults() ==
