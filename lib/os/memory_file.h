@@ -10,6 +10,9 @@ namespace cudaprobe {
 // The file is sealed, and may be executed. `image` does not stay in this process's resident memory.
 Result<Descriptor> make_memory_file(const char* name, std::string_view image);
 
+// The same for a library, which can be loaded even where memory files may not be executed.
+Result<Descriptor> make_memory_library(const char* name, std::string_view image);
+
 // The copying alone.
 Status copy_image(std::string_view image, int descriptor);
 

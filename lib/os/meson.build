@@ -6,6 +6,7 @@ lib_sources += files(
   'linux/files.cpp',
   'linux/identity.cpp',
   'linux/library.cpp',
+  'linux/local_socket.cpp',
   'linux/locks.cpp',
   'linux/memory_file.cpp',
   'linux/process.cpp',

@@ -1,19 +1,18 @@
 // The profiler's input: CUPTI's records, what a program sends its launcher, and names of files.
 #include <dlfcn.h>
 #include <sys/eventfd.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 
 #include <map>
 
+#include "lib/os/local_socket.h"
 #include "lib/profile/nvprof.h"
 #include "lib/profile/profile_json.h"
 #include "lib/profile/timeline.h"
 #include "lib/profile/translate.h"
 #include "tests/fuzz/fuzz.h"
 #include "tools/injection/protocol.h"
-#include "tools/launcher/collector.h"
-#include "tools/launcher/destination.h"
+#include "tools/launcher/profile/collector.h"
+#include "tools/launcher/profile/destination.h"
 
 namespace {
 
@@ -88,18 +87,17 @@ std::string on_the_wire(Record record, const std::string& name = "") {
 
 // As a program would, in pieces of any size.
 void send_to(Collector& collector, std::string_view stream) {
-  const std::string_view name = *collector.listen();
-  sockaddr_un address{AF_UNIX};
-  name.copy(&address.sun_path[1], name.size());
-  const Descriptor program(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  REQUIRE(connect(program.get(), reinterpret_cast<sockaddr*>(&address),
-                  offsetof(sockaddr_un, sun_path) + 1 + name.size()) == 0);
+  Listener listener;
+  const auto receive = [&](Incoming& incoming) { return collector.receive(incoming); };
+  const Result<Descriptor> program = connect_locally(*listener.listen());
+  REQUIRE(program);
   const Descriptor always_ready(eventfd(1, EFD_CLOEXEC));
   for (size_t size = 0; !stream.empty(); stream.remove_prefix(size)) {
     size = 1 + below(stream.size());
-    send(program.get(), stream.data(), size, MSG_NOSIGNAL);
-    REQUIRE(collector.collect_until(always_ready.get()));
+    send_some(program->get(), take(stream, size));
+    REQUIRE(listener.receive_until(always_ready.get(), receive));
   }
+  REQUIRE(listener.receive_rest(receive));
   REQUIRE(collector.finish());
 }
 

@@ -4,6 +4,7 @@
 #include "tools/cli/arguments.h"
 #include "tools/cli/output.h"
 #include "tools/launcher/launcher.h"
+#include "tools/launcher/profile/profiler.h"
 
 namespace cudaprobe::cli {
 namespace {
@@ -82,28 +83,28 @@ NvprofOptions report_options(const Arguments& arguments) {
 }
 
 int run(const Arguments& arguments) {
-  if (!std::ranges::all_of(arguments.given(), is_acceptable)) return kExitProfilerFailed;
+  if (!std::ranges::all_of(arguments.given(), is_acceptable)) return kExitLauncherFailed;
   if (arguments.operands().empty()) {
     complain({"profile needs a program to run; see cudaprobe profile --help"});
-    return kExitProfilerFailed;
+    return kExitLauncherFailed;
   }
-  Launch launch{.program = arguments.operands(),
-                .report = report_options(arguments),
-                .json = arguments.format() == "json",
-                .demangle = value_of(arguments, "--demangling") != "off",
-                .log_file = value_of(arguments, "--log-file"),
-                .timeline = value_of(arguments, "--timeline")};
+  ProfileRequest request{.program = arguments.operands(),
+                         .report = report_options(arguments),
+                         .json = arguments.format() == "json",
+                         .demangle = value_of(arguments, "--demangling") != "off",
+                         .log_file = value_of(arguments, "--log-file"),
+                         .timeline = value_of(arguments, "--timeline")};
   // API records add to the cost of a launch, so they are made only if something shows them.
   const bool shows_calls =
-      launch.report.api_summary || launch.report.api_trace || !launch.timeline.empty();
+      request.report.api_summary || request.report.api_trace || !request.timeline.empty();
   const std::string_view calls = shows_calls ? value_of(arguments, "--profile-api-trace") : "none";
-  launch.settings = {.runtime_calls = calls != "none" && calls != "driver",
-                     .driver_calls = calls != "none" && calls != "runtime",
-                     .trivial_calls = !calls.empty() || launch.report.api_trace,
-                     .unified_memory = value_of(arguments, "--unified-memory-profiling") != "off",
-                     .from_start = value_of(arguments, "--profile-from-start") != "off",
-                     .child_processes = arguments.has("--profile-child-processes")};
-  return profile_program(launch);
+  request.settings = {.runtime_calls = calls != "none" && calls != "driver",
+                      .driver_calls = calls != "none" && calls != "runtime",
+                      .trivial_calls = !calls.empty() || request.report.api_trace,
+                      .unified_memory = value_of(arguments, "--unified-memory-profiling") != "off",
+                      .from_start = value_of(arguments, "--profile-from-start") != "off",
+                      .child_processes = arguments.has("--profile-child-processes")};
+  return profile_program(request);
 }
 
 }  // namespace
@@ -117,6 +118,6 @@ constexpr Command kProfileCommand = {
     .run = run,
     .operands = Operands::kCommandLine,
     .operands_usage = "PROGRAM [ARGUMENT]...",
-    .usage_exit_status = kExitProfilerFailed};
+    .usage_exit_status = kExitLauncherFailed};
 
 }  // namespace cudaprobe::cli

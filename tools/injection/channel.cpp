@@ -1,18 +1,15 @@
 #include "tools/injection/channel.h"
 
-#include <fcntl.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
-
 #include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
 #include <memory>
 
-#include "lib/os/files.h"
+#include "lib/os/local_socket.h"
 #include "lib/os/thread.h"
 #include "tools/injection/protocol.h"
 
@@ -38,18 +35,11 @@ bool is_connected() {
          status.st_ino == channel.inode;
 }
 
-// Never under the number of a closed standard stream, which the program may still read or write.
-Descriptor make_socket() {
-  const Descriptor lowest(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  return Descriptor(fcntl(lowest.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
-}
-
 void send_bytes(std::string_view bytes) {
   while (!bytes.empty() && is_connected()) {
-    const ssize_t sent =
-        TEMP_FAILURE_RETRY(send(channel.socket, bytes.data(), bytes.size(), MSG_NOSIGNAL));
-    if (sent < 0) return;
-    bytes.remove_prefix(static_cast<size_t>(sent));
+    const size_t sent = send_some(channel.socket, bytes);
+    if (sent == 0) return;
+    bytes.remove_prefix(sent);
   }
 }
 
@@ -82,16 +72,9 @@ void add_waiting(Record record, std::string_view whole_name) {
 }  // namespace
 
 Status open_channel(std::string_view socket_name, const Record& first, std::string_view name) {
-  sockaddr_un address{AF_UNIX};
-  const std::string_view path = take(socket_name, sizeof(address.sun_path) - 1);
-  std::ranges::copy(path, &address.sun_path[1]);
-  const auto size = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + 1 + path.size());
-  Descriptor connection = make_socket();
+  TRY_LET(connection, connect_locally(socket_name));
   struct stat status {};
-  if (!connection.is_open() || fstat(connection.get(), &status) != 0 ||
-      TEMP_FAILURE_RETRY(connect(connection.get(), reinterpret_cast<sockaddr*>(&address), size))) {
-    return system_error(errno, {"cannot reach the launcher"});
-  }
+  if (fstat(connection.get(), &status) != 0) return system_error(errno, {"fstat"});
   const Lock lock(channel.mutex);
   channel.socket = connection.release();
   channel.inode = status.st_ino;

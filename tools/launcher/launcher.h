@@ -1,32 +1,47 @@
-// Runs a program under the injection library, and reports on it.
+// Runs the user's program as if the launcher were not there, and listens to its processes.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
-#include "lib/profile/nvprof.h"
-#include "tools/injection/protocol.h"
+#include "lib/os/files.h"
+#include "lib/os/process.h"
+#include "tools/launcher/listener.h"
 
 namespace cudaprobe {
 
 // As with `env`.
-constexpr int kExitProfilerFailed = 125;
+constexpr int kExitLauncherFailed = 125;
 constexpr int kExitCannotExecute = 126;
 constexpr int kExitNotFound = 127;
 
-struct Launch {
-  std::span<char* const> program;  // a null pointer follows it
-  Settings settings;
-  NvprofOptions report;
-  bool json = false;
-  bool demangle = true;
-  std::string_view log_file;  // these two are patterns, or empty; see expand_path
-  std::string_view timeline;
-
-  bool has_traces() const { return report.gpu_trace || report.api_trace; }
+// A library that the launcher carries. Other processes can load it by `path` while `file` is open.
+struct MemoryLibrary {
+  Descriptor file;
+  std::string_view path;
 };
 
-// Returns the exit status. If a signal ended the program, the same signal ends this process.
-int profile_program(const Launch& launch);
+Result<MemoryLibrary> hold_library(Arena& arena, const char* name, std::string_view image);
+
+struct ProgramEnd {
+  uint32_t process = 0;
+  std::optional<int> exit_status;  // one of these two is set
+  std::optional<int> signal;
+  Status listening;  // if that failed, the program ran on unheard
+};
+
+// Hands signals on until the program has ended. A null pointer must follow `arguments`.
+Result<ProgramEnd> run_program(std::span<char* const> arguments,
+                               std::span<const VariableChange> changes, Listener& listener,
+                               Receive receive);
+
+// Returns the program's exit status. If a signal ended it, the same signal ends this process, so
+// that a shell says and does what it would have.
+int end_like_program(const ProgramEnd& end);
+
+// Says why the launcher could not go on, and returns the exit status for that.
+int end_with_error(const Error& error);
 
 }  // namespace cudaprobe

@@ -1,5 +1,13 @@
-# Part of the CLI, and the only part that uses more than cudaprobe.h.
+# Part of the CLI. This folder serves any command that starts a program, and a subfolder one of them.
 launcher_sources = [
-  files('collector.cpp', 'destination.cpp', 'launcher.cpp', 'offer.cpp', 'program.cpp', 'reports.cpp'),
+  files(
+    'launcher.cpp',
+    'listener.cpp',
+    'profile/collector.cpp',
+    'profile/destination.cpp',
+    'profile/profiler.cpp',
+    'profile/reports.cpp',
+    'program.cpp',
+  ),
   embedded_injection,
 ]

@@ -11,8 +11,6 @@
 #include <cerrno>
 #include <csignal>
 
-#include "lib/os/linux/signals.h"
-
 namespace cudaprobe {
 namespace {
 
@@ -45,7 +43,13 @@ Timers exchange_timers(const Timers& wanted) {
 
 }  // namespace
 
-Status Program::start(std::span<char* const> arguments) {
+Status Program::start(Arena& arena, std::span<char* const> arguments,
+                      std::span<const std::string_view> variables) {
+  List<const char*> environment;
+  for (const std::string_view entry : variables) environment.push(arena, arena.c_string(entry));
+  environment.push(arena, nullptr);
+  TRY(arena.status());
+
   const Timers inherited_timers = exchange_timers({});  // they survive exec, but not fork
   const sigset_t passed = passed_signals();
   sigprocmask(SIG_BLOCK, &passed, &inherited_mask_);
@@ -65,6 +69,7 @@ Status Program::start(std::span<char* const> arguments) {
     signal(SIGCHLD, inherited_sigchld);
     sigprocmask(SIG_SETMASK, &inherited_mask_, nullptr);
     exchange_timers(inherited_timers);
+    environ = const_cast<char**>(environment.begin());
     execvp(arguments[0], arguments.data());
     const int code = errno;
     ignore(write_all(failure_writer.get(), {reinterpret_cast<const char*>(&code), sizeof(code)}));
@@ -99,11 +104,6 @@ void Program::stop_passing_signals() {
   }
   signal(SIGPIPE, SIG_IGN);
   sigprocmask(SIG_SETMASK, &inherited_mask_, nullptr);
-}
-
-void die_by(int signal) {
-  prctl(PR_SET_DUMPABLE, 0);  // the launcher's core must not replace the program's
-  raise_as_default(signal);
 }
 
 }  // namespace cudaprobe

@@ -1,4 +1,4 @@
-// The profiled program, which runs as if the launcher were not there.
+// The launched process, and the signals that are handed on to it.
 #pragma once
 
 #include <sys/types.h>
@@ -6,6 +6,7 @@
 #include <csignal>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "lib/os/files.h"
 
@@ -13,9 +14,10 @@ namespace cudaprobe {
 
 class Program {
  public:
-  // It inherits the environment. If it cannot be executed, the status is CUDAPROBE_ERROR_NOT_FOUND
-  // and the code is exec's errno. A null pointer must follow `arguments`.
-  Status start(std::span<char* const> arguments);
+  // If it cannot be executed, the status is CUDAPROBE_ERROR_NOT_FOUND and the code is exec's errno.
+  // A null pointer must follow `arguments`. It is looked for on the PATH that is among `variables`.
+  Status start(Arena& arena, std::span<char* const> arguments,
+               std::span<const std::string_view> variables);
 
   pid_t pid() const { return pid_; }
 
@@ -34,8 +36,5 @@ class Program {
   sigset_t inherited_mask_{};
   Descriptor signals_;
 };
-
-// Ends the launcher by the same signal, so that a shell says and does what it would have.
-void die_by(int signal);
 
 }  // namespace cudaprobe

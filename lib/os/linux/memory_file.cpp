@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include <sys/resource.h>
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -33,6 +33,22 @@ void unmap_if_from_file(const Descriptor& page_map, std::string_view chunk, size
   }
 }
 
+Result<Descriptor> make_sealed_file(const char* name, std::string_view image,
+                                    unsigned newer_flags) {
+  // Writing past this limit would kill the host with SIGXFSZ.
+  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < image.size()) {
+    return system_error(EFBIG,
+                        {"the file size limit (ulimit -f) is below its ", image.size(), " bytes"});
+  }
+  constexpr unsigned kFlags = MFD_CLOEXEC | MFD_ALLOW_SEALING;
+  int number = memfd_create(name, kFlags | newer_flags);
+  if (number < 0 && errno == EINVAL) number = memfd_create(name, kFlags);
+  TRY_LET(file, set_aside(Descriptor(number), "executing from memory is refused (memfd_create)"));
+  TRY(copy_image(image, file.get()));
+  fcntl(file.get(), F_ADD_SEALS, F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE);
+  return std::move(file);
+}
+
 }  // namespace
 
 Status copy_image(std::string_view image, int descriptor) {
@@ -50,18 +66,11 @@ Status copy_image(std::string_view image, int descriptor) {
 }
 
 Result<Descriptor> make_memory_file(const char* name, std::string_view image) {
-  // Writing past this limit would kill the host with SIGXFSZ.
-  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < image.size()) {
-    return system_error(EFBIG,
-                        {"the file size limit (ulimit -f) is below its ", image.size(), " bytes"});
-  }
-  constexpr unsigned kFlags = MFD_CLOEXEC | MFD_ALLOW_SEALING;
-  int number = memfd_create(name, kFlags | kMemfdExec);
-  if (number < 0 && errno == EINVAL) number = memfd_create(name, kFlags);
-  TRY_LET(file, set_aside(Descriptor(number), "executing from memory is refused (memfd_create)"));
-  TRY(copy_image(image, file.get()));
-  fcntl(file.get(), F_ADD_SEALS, F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE);
-  return std::move(file);
+  return make_sealed_file(name, image, kMemfdExec);
+}
+
+Result<Descriptor> make_memory_library(const char* name, std::string_view image) {
+  return make_sealed_file(name, image, 0);
 }
 
 }  // namespace cudaprobe

@@ -1,4 +1,4 @@
-#include "tools/launcher/destination.h"
+#include "tools/launcher/profile/destination.h"
 
 #include <unistd.h>
 

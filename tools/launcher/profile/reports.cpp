@@ -1,11 +1,11 @@
-#include "tools/launcher/reports.h"
+#include "tools/launcher/profile/reports.h"
 
 #include <algorithm>
 #include <cstring>
 
 #include "lib/profile/timeline.h"
 #include "tools/cli/output.h"
-#include "tools/launcher/destination.h"
+#include "tools/launcher/profile/destination.h"
 
 namespace cudaprobe {
 namespace {
@@ -16,7 +16,7 @@ struct File {
 };
 
 // A pattern with %p gives each process a file of its own.
-Result<List<File>> files_for(Arena& arena, std::string_view pattern, pid_t program,
+Result<List<File>> files_for(Arena& arena, std::string_view pattern, uint32_t program,
                              Profiles profiles) {
   List<File> files;
   for (const Profile* profile : profiles) {
@@ -27,18 +27,19 @@ Result<List<File>> files_for(Arena& arena, std::string_view pattern, pid_t progr
     find()->profiles.push(arena, profile);
   }
   if (files.empty()) {
-    TRY_LET(path, expand_path(arena, pattern, static_cast<uint32_t>(program)));
+    TRY_LET(path, expand_path(arena, pattern, program));
     files.push(arena, {path});
   }
   TRY(arena.status());
   return files;
 }
 
-void write_report(Output& out, const Launch& launch, Profiles profiles, const Ending& ending) {
-  if (launch.json) return write_profile_json(out, profiles, ending, launch.has_traces());
-  for (const Profile* profile : profiles) write_nvprof_report(out, *profile, launch.report);
+void write_report(Output& out, const ProfileRequest& request, Profiles profiles,
+                  const Ending& ending) {
+  if (request.json) return write_profile_json(out, profiles, ending, request.has_traces());
+  for (const Profile* profile : profiles) write_nvprof_report(out, *profile, request.report);
   for (const std::string_view note : ending.notes) {
-    write_remark(out, launch.report.style, {"======== Warning: ", note});
+    write_remark(out, request.report.style, {"======== Warning: ", note});
   }
   if (ending.signal) {
     out.line({"======== Error: Application received signal ", *ending.signal, " (",
@@ -50,17 +51,18 @@ void write_report(Output& out, const Launch& launch, Profiles profiles, const En
 
 }  // namespace
 
-bool write_reports(const Launch& launch, pid_t program, Profiles profiles, const Ending& ending) {
+bool write_reports(const ProfileRequest& request, uint32_t program, Profiles profiles,
+                   const Ending& ending) {
   Arena arena;
-  const Result<List<File>> reports = files_for(arena, launch.log_file, program, profiles);
-  const Result<List<File>> timelines = files_for(arena, launch.timeline, program, profiles);
+  const Result<List<File>> reports = files_for(arena, request.log_file, program, profiles);
+  const Result<List<File>> timelines = files_for(arena, request.timeline, program, profiles);
   if (!reports || !timelines) {
     cli::complain({(reports ? timelines : reports).error().message});
     return false;
   }
   bool all_written = true;
   for (const File& file : *reports) {
-    const auto write = [&](Output& out) { write_report(out, launch, file.profiles, ending); };
+    const auto write = [&](Output& out) { write_report(out, request, file.profiles, ending); };
     if (write_destination(file.path, write)) continue;
     all_written = false;
     if (!file.path.empty()) write_destination("", write);

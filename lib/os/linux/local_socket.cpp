@@ -1,0 +1,81 @@
+#include "lib/os/local_socket.h"
+
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "lib/base/strings.h"
+#include "lib/os/linux/descriptors.h"
+
+namespace cudaprobe {
+namespace {
+
+Result<Descriptor> make_socket(int flags) {
+  return set_aside(Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0)), "socket");
+}
+
+// Anyone on the machine can connect to an abstract socket.
+bool is_own_user(int socket) {
+  ucred peer{};
+  socklen_t size = sizeof(peer);
+  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+}
+
+size_t size_or_zero(ssize_t size) {
+  return size < 0 ? 0 : static_cast<size_t>(size);
+}
+
+}  // namespace
+
+Result<LocalListener> listen_locally(Arena& arena) {
+  TRY_LET(listener, make_socket(SOCK_NONBLOCK));
+  sockaddr_un address{AF_UNIX};
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  socklen_t size = sizeof(address);
+  // Given no name, the kernel picks an abstract one, which follows a NUL.
+  if (bind(listener.get(), generic, sizeof(sa_family_t)) != 0 ||
+      listen(listener.get(), SOMAXCONN) != 0 || getsockname(listener.get(), generic, &size) != 0) {
+    return system_error(errno, {"cannot listen on a socket"});
+  }
+  const std::string_view name = arena.copy(&address.sun_path[1]);
+  TRY(arena.status());
+  return LocalListener{std::move(listener), name};
+}
+
+Result<Descriptor> accept_own_user(int listener) {
+  while (true) {
+    Descriptor socket(accept4(listener, nullptr, nullptr, SOCK_CLOEXEC));
+    if (!socket.is_open() && errno != EAGAIN)
+      return system_error(errno, {"cannot accept a connection"});
+    if (!socket.is_open() || is_own_user(socket.get())) return socket;
+  }
+}
+
+Result<Descriptor> connect_locally(std::string_view name) {
+  sockaddr_un address{AF_UNIX};
+  const std::string_view path = take(name, sizeof(address.sun_path) - 1);
+  std::ranges::copy(path, &address.sun_path[1]);
+  const auto size = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + 1 + path.size());
+  TRY_LET(connection, make_socket(0));
+  if (TEMP_FAILURE_RETRY(connect(connection.get(), reinterpret_cast<sockaddr*>(&address), size))) {
+    return system_error(errno, {"cannot connect to ", name});
+  }
+  return std::move(connection);
+}
+
+size_t send_some(int socket, std::string_view bytes) {
+  return size_or_zero(TEMP_FAILURE_RETRY(send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL)));
+}
+
+size_t receive_some(int socket, std::span<char> buffer) {
+  return size_or_zero(recv(socket, buffer.data(), buffer.size(), MSG_DONTWAIT));
+}
+
+void stop_receiving(int socket) {
+  shutdown(socket, SHUT_RD);
+}
+
+}  // namespace cudaprobe
