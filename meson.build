@@ -2,7 +2,7 @@ project(
   'cudaprobe',
   'c',
   'cpp',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: [
@@ -40,7 +40,6 @@ shipped_args = [
   '-Wconversion',
   '-Wshadow',
   '-Wno-missing-field-initializers',
-  '-DCUDAPROBE_VERSION="@0@"'.format(meson.project_version()),
 ]
 if host_machine.cpu_family() == 'aarch64'
   # The out-of-line ones are in libgcc, and bring a constructor with them.

@@ -86,7 +86,7 @@ Status add_vectors(const cudaprobe_context* handle, const Vectors& vectors, Memo
 }  // namespace
 
 Result<Driver> open_driver(Arena& arena) {
-  const std::optional<LibraryFile> libcuda = find_library(arena, "", kDriverSoname);
+  const std::optional<LibraryFile> libcuda = find_own_library(arena, kDriverSoname);
   TRY(arena.status());
   if (!libcuda) return library_not_found(kDriverSoname);
   TRY_LET(library, open_library(arena, libcuda->path));

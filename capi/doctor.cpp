@@ -4,6 +4,7 @@
 #include "capi/probe.h"
 #include "lib/base/strings.h"
 #include "lib/diagnosis/finding_id.h"
+#include "lib/worker/steps/extra_steps.h"
 
 using namespace cudaprobe;
 
@@ -37,22 +38,23 @@ Result<Needs> read_needs(const cudaprobe_doctor_options& wanted) {
 }
 
 Status read_request(Probe& probe, const cudaprobe_doctor_options& wanted) {
-  Report& report = probe.report;
+  Request& request = probe.request;
   if (wanted.depth < CUDAPROBE_DEPTH_COMPUTE || wanted.depth > CUDAPROBE_DEPTH_FULL) {
     return invalid_argument({"no depth has the number ", wanted.depth});
   }
-  report.depth = static_cast<Depth>(wanted.depth);
-  TRY(check_routes(wanted.routes));
-  if (wanted.routes != 0 && (report.depth == Depth::kPassive || report.depth == Depth::kQuery)) {
+  request.depth = static_cast<Depth>(wanted.depth);
+  TRY(require_routes(probe, wanted.routes));
+  if (wanted.routes != 0 && (request.depth == Depth::kPassive || request.depth == Depth::kQuery)) {
     return invalid_argument({"a route can be proved only at the depth compute or full"});
   }
   TRY_LET(no_trials, read_flag(wanted.no_trials, "no_trials"));
   TRY_LET(needs, read_needs(wanted));
   TRY_LET(ignored, read_ids(probe.arena, wanted.ignore));
-  report.required_routes = wanted.routes;
-  report.needs = needs;
-  report.ignored_ids = ignored;
-  probe.runs_trials = !no_trials && report.depth != Depth::kPassive && !probe.workers.in_process();
+
+  request.needs = needs;
+  request.ignored_ids = ignored;
+  request.tries_fixes =
+      !no_trials && request.depth != Depth::kPassive && !probe.workers.in_process();
   return {};
 }
 
@@ -61,15 +63,16 @@ Status read_request(Probe& probe, const cudaprobe_doctor_options& wanted) {
 cudaprobe_status cudaprobe_probe_doctor(const cudaprobe_options* options,
                                         const cudaprobe_doctor_options* doctor_options,
                                         cudaprobe_report** report, cudaprobe_error* error) {
-  return run_probe(options, ProbeKind::kDoctor, report, error, [&](Probe& probe) -> Status {
-    TRY_LET(wanted, read_options(doctor_options, "cudaprobe_doctor_options"));
-    TRY(read_request(probe, wanted));
-    return observe_doctor(probe);
-  });
+  return run_probe(options, {ProbeKind::kDoctor, kDoctorRules, run_profile_step}, report, error,
+                   [&](Probe& probe) -> Status {
+                     TRY_LET(wanted, read_options(doctor_options, "cudaprobe_doctor_options"));
+                     TRY(read_request(probe, wanted));
+                     return observe_doctor(probe);
+                   });
 }
 
 cudaprobe_status cudaprobe_probe_environment(const cudaprobe_options* options,
                                              cudaprobe_report** report, cudaprobe_error* error) {
-  return run_probe(options, ProbeKind::kEnvironment, report, error,
+  return run_probe(options, {ProbeKind::kEnvironment, kEnvironmentRules}, report, error,
                    [](Probe& probe) { return observe_environment(probe); });
 }

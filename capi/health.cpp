@@ -2,6 +2,7 @@
 
 #include "capi/boundary.h"
 #include "capi/probe.h"
+#include "lib/worker/steps/extra_steps.h"
 
 using namespace cudaprobe;
 
@@ -30,12 +31,13 @@ cudaprobe_status cudaprobe_probe_health(const cudaprobe_options* options,
                                         cudaprobe_report** report, cudaprobe_error* error) {
   const Result<HealthRequest> request = read_request(health_options);
   const Duration planned = request ? request->duration : Duration();
-  const auto conduct = [&](Probe& probe) -> Status {
+  const auto observe = [&](Probe& probe) -> Status {
     TRY(request);
     if (probe.settings.workers.timeout <= planned) {
       return invalid_argument({"the timeout must be longer than the duration"});
     }
     return observe_health(probe, *request);
   };
-  return run_probe(options, ProbeKind::kHealth, report, error, conduct, planned);
+  return run_probe(options, {ProbeKind::kHealth, kHealthRules, run_health_step, planned}, report,
+                   error, observe);
 }

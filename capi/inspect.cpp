@@ -3,6 +3,7 @@
 #include "capi/boundary.h"
 #include "capi/probe.h"
 #include "lib/host/binary/inspect_files.h"
+#include "lib/worker/steps/extra_steps.h"
 
 using namespace cudaprobe;
 
@@ -28,9 +29,10 @@ Result<List<std::string_view>> read_paths(Arena& arena, const cudaprobe_inspect_
 cudaprobe_status cudaprobe_probe_inspect(const cudaprobe_options* options,
                                          const cudaprobe_inspect_options* inspect_options,
                                          cudaprobe_report** report, cudaprobe_error* error) {
-  return run_probe(options, ProbeKind::kInspect, report, error, [&](Probe& probe) -> Status {
-    TRY_LET(wanted, read_options(inspect_options, "cudaprobe_inspect_options"));
-    TRY_LET(paths, read_paths(probe.arena, wanted));
-    return inspect(probe, {paths, wanted.architectures, wanted.driver});
-  });
+  return run_probe(options, {ProbeKind::kInspect, kInspectRules, run_inspect_step}, report, error,
+                   [&](Probe& probe) -> Status {
+                     TRY_LET(wanted, read_options(inspect_options, "cudaprobe_inspect_options"));
+                     TRY_LET(paths, read_paths(probe.arena, wanted));
+                     return observe_binaries(probe, {paths, wanted.architectures, wanted.driver});
+                   });
 }

@@ -8,11 +8,14 @@ capi_sources = files(
   'kernel.cpp',
   'matrix_multiply.cpp',
   'memory.cpp',
+  'names.cpp',
   'probe.cpp',
   'profile.cpp',
   'program.cpp',
   'publish.cpp',
+  'replay.cpp',
   'report.cpp',
+  'save.cpp',
 )
 
 libcudaprobe = static_library(

@@ -1,15 +1,13 @@
 #include "capi/probe.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "capi/boundary.h"
 #include "capi/report.h"
-#include "lib/os/files.h"
 #include "lib/probe/device_query.h"
 #include "lib/probe/gpu_work.h"
 #include "lib/probe/list.h"
-#include "lib/worker/steps/extra_steps.h"
+#include "lib/probe/machine_state.h"
 
 namespace cudaprobe {
 
@@ -23,15 +21,37 @@ namespace {
 constexpr Duration kDefaultTimeout = std::chrono::seconds(60);
 constexpr uint64_t kLongestTimeoutMs = uint64_t{1} << 40;  // decades, yet safe in nanoseconds
 
-Result<std::string_view> read_root(Arena& arena, const char* root) {
-  if (root == nullptr) return std::string_view();
-  const auto path = real_path(arena, root);
-  const auto status = path ? file_status(arena, *path) : path.error();
-  TRY(arena.status());
-  if (!status) return invalid_argument({"cannot use the root ", status.error().message});
-  if (!status->is_folder()) return invalid_argument({"the root ", root, " is not a folder"});
-  return *path == "/" ? std::string_view() : *path;
-}
+// Passes a probe's events on to the caller's function.
+class ProgressReporter {
+ public:
+  ProgressReporter(const cudaprobe_options& options, Duration planned)
+      : options_(options), planned_(planned) {}
+
+  void report(const Probe& probe, const Step& step, const Event& event) {
+    const Instant time = now();
+    if (!event.is_start && time < last_report_ + kInterval) return;
+    last_report_ = time;
+    const bool has_gpu = step.device && *step.device < probe.seen.devices.size();
+    Arena scratch;
+    const cudaprobe_progress progress = {
+        name_of(step.stage).data(),
+        scratch.c_string(has_gpu ? device_id(scratch, probe.seen.devices[*step.device]) : ""),
+        to_ms(time - start_), to_ms(planned_)};
+    options_.on_progress(&progress, options_.user_data);
+  }
+
+ private:
+  static constexpr Duration kInterval = std::chrono::milliseconds(100);
+
+  static uint64_t to_ms(Duration duration) {
+    return static_cast<uint64_t>(duration / std::chrono::milliseconds(1));
+  }
+
+  const cudaprobe_options& options_;
+  Duration planned_;
+  Instant start_ = now();
+  Instant last_report_;
+};
 
 }  // namespace
 
@@ -40,40 +60,54 @@ Result<ProbeSettings> read_settings(Arena& arena, const cudaprobe_options* given
   TRY_LET(options, read_options(given, "cudaprobe_options"));
   TRY_LET(in_process, read_flag(options.in_process, "in_process"));
   TRY_LET(selector, parse_selector(arena, options.devices));
-  TRY_LET(root, read_root(arena, options.root));
+  if (options.root != nullptr && *options.root == '\0')
+    return invalid_argument({"the root is empty"});
   const Duration timeout =
       options.timeout_ms == 0
           ? kDefaultTimeout + planned
           : std::chrono::milliseconds(std::min(options.timeout_ms, kLongestTimeoutMs));
-  const char* worker_path =
-      options.worker_path != nullptr ? options.worker_path : secure_getenv("CUDAPROBE_WORKER");
+  const std::string_view worker_path =
+      options.worker_path != nullptr ? options.worker_path : trusted_variable("CUDAPROBE_WORKER");
   return ProbeSettings{
       .workers = {.in_process = in_process,
                   .timeout = timeout,
-                  .program = {.path = arena.copy(worker_path != nullptr ? worker_path : ""),
+                  .program = {.path = arena.copy(worker_path),
                               .image = {embedded::worker, embedded::worker_size}},
                   .cancel = options.cancel != nullptr ? &options.cancel->token : nullptr},
       .selector = selector,
-      .root = root};
+      .root = arena.copy(options.root != nullptr ? options.root : "")};
 }
 
-cudaprobe_status run_probe(const cudaprobe_options* options, ProbeKind kind,
+cudaprobe_status run_probe(const cudaprobe_options* options, const ProbeParts& parts,
                            cudaprobe_report** report, cudaprobe_error* error,
-                           Callback<Status(Probe&)> conduct, Duration planned) {
+                           Callback<Status(Probe&)> observe) {
   return hand_over(report, error, [&]() -> Result<cudaprobe_report*> {
     TRY_LET(handle, make_owned<cudaprobe_report>());
-    TRY_LET(settings, read_settings(handle->arena, options, planned));
-    settings.workers.extra_steps = kind == ProbeKind::kDoctor ? run_profile_step : run_health_step;
-    Probe probe(handle->arena, settings, kind);
-    TRY(conduct(probe));
-    TRY_LET(concluded, probe.conclude());
-    TRY(publish(concluded, *handle));
+    TRY_LET(given, read_options(options, "cudaprobe_options"));
+    TRY_LET(settings, read_settings(handle->arena, options, parts.planned));
+    settings.workers.extra_steps = parts.extra_steps;
+    std::optional<Probe> probe;
+    ProgressReporter reporter(given, parts.planned);
+    const auto listener = [&](const Step& step, const Event& event) {
+      reporter.report(*probe, step, event);
+    };
+    if (given.on_progress != nullptr) settings.workers.listener = listener;
+    probe.emplace(handle->arena, settings, parts.kind);
+    const Status observed = observe(*probe);
+    TRY(handle->arena.status());
+    TRY(observed);
+    TRY(publish(probe->request, probe->observation(), parts.rules, *handle));
+
     return handle.release();
   });
 }
 
-Status check_routes(cudaprobe_route routes) {
-  for (const Route route : kRoutes) routes &= ~static_cast<cudaprobe_route>(route);
+Status require_routes(Probe& probe, cudaprobe_route routes) {
+  for (const Route route : kRoutes) {
+    const auto bit = static_cast<cudaprobe_route>(route);
+    if ((routes & bit) != 0) probe.request.required_routes.push(probe.arena, route);
+    routes &= ~bit;
+  }
   if (routes != 0) return invalid_argument({"routes has bits that name no route: ", routes});
   return {};
 }
@@ -85,7 +119,7 @@ using namespace cudaprobe;
 cudaprobe_status cudaprobe_probe_list(const cudaprobe_options* options,
                                       const cudaprobe_list_options* list_options,
                                       cudaprobe_report** report, cudaprobe_error* error) {
-  return run_probe(options, ProbeKind::kList, report, error, [&](Probe& probe) -> Status {
+  return run_probe(options, {ProbeKind::kList}, report, error, [&](Probe& probe) -> Status {
     TRY_LET(wanted, read_options(list_options, "cudaprobe_list_options"));
     TRY_LET(details, read_flag(wanted.details, "details"));
     return list_devices(probe, details);
@@ -94,23 +128,24 @@ cudaprobe_status cudaprobe_probe_list(const cudaprobe_options* options,
 
 cudaprobe_status cudaprobe_probe_query(const cudaprobe_options* options, cudaprobe_report** report,
                                        cudaprobe_error* error) {
-  return run_probe(options, ProbeKind::kQuery, report, error, [](Probe& probe) -> Status {
+  return run_probe(options, {ProbeKind::kQuery}, report, error, [](Probe& probe) -> Status {
     TRY_LET(worker, describe_devices(probe));
-    return worker == nullptr ? Status() : query_peer_access(probe, worker);
+    if (worker != nullptr) TRY(query_peer_access(probe, worker));
+    return investigate_failure(probe);
   });
 }
 
 cudaprobe_status cudaprobe_probe_vector_add(const cudaprobe_options* options,
                                             const cudaprobe_vector_add_options* vector_add_options,
                                             cudaprobe_report** report, cudaprobe_error* error) {
-  return run_probe(options, ProbeKind::kVectorAdd, report, error, [&](Probe& probe) -> Status {
+  return run_probe(options, {ProbeKind::kVectorAdd}, report, error, [&](Probe& probe) -> Status {
     TRY_LET(wanted, read_options(vector_add_options, "cudaprobe_vector_add_options"));
-    TRY(check_routes(wanted.routes));
-    probe.report.required_routes = wanted.routes;
+    TRY(require_routes(probe, wanted.routes));
     const List<Step> steps =
-        vector_add_steps(probe.arena, wanted.routes == 0 ? kDefaultRoutes : wanted.routes,
+        vector_add_steps(probe.arena, required_routes_or(probe.request, kDefaultRoutes),
                          wanted.elements == 0 ? kDefaultVectorElements : wanted.elements);
     TRY_LET(worker, describe_devices(probe));
-    return worker == nullptr ? Status() : run_on_devices(probe, worker, steps);
+    if (worker != nullptr) TRY(run_on_devices(probe, worker, steps));
+    return investigate_failure(probe);
   });
 }

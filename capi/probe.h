@@ -1,10 +1,9 @@
 // What the entry points of all probes share.
 #pragma once
 
-#include <atomic>
-
 #include "cudaprobe.h"
 #include "lib/base/callback.h"
+#include "lib/diagnosis/rule_set.h"
 #include "lib/probe/probe.h"
 
 struct cudaprobe_cancel {
@@ -17,12 +16,20 @@ namespace cudaprobe {
 Result<ProbeSettings> read_settings(Arena& arena, const cudaprobe_options* given,
                                     Duration planned = {});
 
-// Checks the common options, lets `conduct` fill the report, and hands it to the caller.
-cudaprobe_status run_probe(const cudaprobe_options* options, ProbeKind kind,
-                           cudaprobe_report** report, cudaprobe_error* error,
-                           Callback<Status(Probe&)> conduct, Duration planned = {});
+// What one kind of probe brings into a program.
+struct ProbeParts {
+  ProbeKind kind;
+  const RuleSet& rules = kBasicRules;
+  ExtraSteps extra_steps = nullptr;
+  Duration planned{};
+};
 
-// Refuses bits that name no route.
-Status check_routes(cudaprobe_route routes);
+// Checks the common options, lets `observe` fill the observation, and hands the caller its report.
+cudaprobe_status run_probe(const cudaprobe_options* options, const ProbeParts& parts,
+                           cudaprobe_report** report, cudaprobe_error* error,
+                           Callback<Status(Probe&)> observe);
+
+// Puts them into the request. Refuses bits that name no route.
+Status require_routes(Probe& probe, cudaprobe_route routes);
 
 }  // namespace cudaprobe

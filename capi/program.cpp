@@ -5,10 +5,13 @@
 #include "lib/base/owned.h"
 #include "lib/base/strings.h"
 #include "lib/base/text.h"
+#include "lib/diagnosis/diagnose.h"
 #include "lib/host/machine/kernel_driver.h"
+#include "lib/host/program/own_process.h"
 #include "lib/jit/compile.h"
 #include "lib/model/libraries/cuda_releases.h"
 #include "lib/probe/device_query.h"
+#include "lib/probe/machine_state.h"
 
 struct cudaprobe_program {
   cudaprobe::Arena arena;
@@ -77,7 +80,9 @@ Result<Source> read_source(Arena& arena, const char* text, const cudaprobe_compi
 Result<Target> probe_first_gpu(Arena& arena, const ProbeSettings& settings) {
   Probe probe(arena, settings, ProbeKind::kQuery);
   TRY(describe_devices(probe));
-  TRY_LET(report, probe.conclude());
+  TRY(investigate_failure(probe));
+  const Conclusion report = diagnose(arena, probe.request, probe.observation(), kBasicRules);
+  TRY(arena.status());
   const auto& driver = report.facts.cuda_driver_version;
   if (driver && !report.devices.empty() && report.devices[0].capability) {
     return Target{*report.devices[0].capability, *driver};
@@ -124,9 +129,9 @@ void publish(const List<NvrtcCopy>& copies, cudaprobe_program& program) {
       program.nvrtc.push(arena, copy);
       const ToolkitLibrary& library = copy.library;
       const ToolkitVersion version = library.version.value_or(ToolkitVersion{CUDAPROBE_UNKNOWN});
-      program.copies.push(arena,
-                          {library.path.data(), name_of(library.source).data(), copy.reason.data(),
-                           version.major, version.minor.value_or(CUDAPROBE_UNKNOWN)});
+      program.copies.push(arena, {library.path.data(), name_of(library.source).data(),
+                                  reason_for(arena, copy).data(), version.major,
+                                  version.minor.value_or(CUDAPROBE_UNKNOWN)});
     }
   }
   program.info = {.image = compilation.image.data(),
@@ -142,12 +147,15 @@ Status build(const char* text, const cudaprobe_compile_options* given, cudaprobe
   Arena scratch;
   TRY_LET(options, read_options(given, "cudaprobe_compile_options"));
   TRY_LET(settings, read_settings(scratch, options.probe));
+  TRY_LET(root, resolve_root(scratch, settings.root));
+  settings.root = root;
   TRY_LET(source, read_source(arena, text, options));
   TRY_LET(need, read_need(scratch, options, settings, source.options));
   TRY(scratch.status());
 
-  List<NvrtcCopy> copies = find_nvrtc_copies(
-      arena, settings.root, options.nvrtc_path == nullptr ? "" : options.nvrtc_path);
+  List<NvrtcCopy> copies =
+      find_nvrtc_copies({{arena, root}, own_process_view(arena)},
+                        options.nvrtc_path == nullptr ? "" : options.nvrtc_path);
   const Result<Compiler> compiler = choose_nvrtc(arena, copies, need);
   if (!compiler) {
     // The error's message has room for only the first few.

@@ -1,6 +1,7 @@
-// From the model's report to the public structs.
+// From the conclusion to the public structs.
 #include "capi/report.h"
 #include "lib/base/strings.h"
+#include "lib/diagnosis/diagnose.h"
 #include "lib/report/text.h"
 
 namespace cudaprobe {
@@ -10,7 +11,8 @@ int32_t index_or_unknown(std::optional<size_t> index) {
   return index ? static_cast<int32_t>(*index) : CUDAPROBE_UNKNOWN;
 }
 
-WithItems<cudaprobe_device, cudaprobe_attribute> to_public(Arena& arena, const Device& device) {
+WithItems<cudaprobe_device, cudaprobe_attribute> to_public(Arena& arena, const Device& device,
+                                                           const DeviceVerdict& judged) {
   List<cudaprobe_attribute> attributes;
   for (const auto& [key, value] : keyed_attributes(arena, device)) {
     attributes.push(arena, {arena.c_string(key), value});
@@ -28,8 +30,8 @@ WithItems<cudaprobe_device, cudaprobe_attribute> to_public(Arena& arena, const D
            .ordinal = device.ordinal.value_or(CUDAPROBE_UNKNOWN),
            .capability_major = capability.major,
            .capability_minor = capability.minor,
-           .verdict = static_cast<cudaprobe_verdict>(device.verdict),
-           .reason = arena.c_string(device.reason)},
+           .verdict = static_cast<cudaprobe_verdict>(judged.verdict),
+           .reason = arena.c_string(judged.reason)},
           attributes};
 }
 
@@ -63,16 +65,20 @@ WithItems<cudaprobe_finding, const char*> to_public(Arena& arena, const Finding&
   if (!finding.trial_detail.empty()) evidence.push(arena, arena.c_string(finding.trial_detail));
   return {{.id = arena.c_string(finding.id),
            .summary = arena.c_string(finding.summary),
-           .fix = arena.c_string(finding.fix),
+           .fix = arena.c_string(finding.advice),
            .evidence_count = evidence.size(),
            .device_index = index_or_unknown(finding.device),
            .severity = static_cast<cudaprobe_severity>(finding.severity),
            .action = static_cast<cudaprobe_action>(finding.action),
-           .trial = static_cast<cudaprobe_trial>(finding.trial)},
+           .trial = static_cast<cudaprobe_trial>(finding.trial),
+           .trial_detail = arena.c_string(finding.trial_detail),
+           .scope_name = arena.c_string(finding.scope_name),
+           .edit_count = public_edits(arena, finding.changes).size(),
+           .scope = static_cast<cudaprobe_scope>(finding.scope)},
           evidence};
 }
 
-WithItems<cudaprobe_binary, cudaprobe_fit> to_public(Arena& arena, const Report& report,
+WithItems<cudaprobe_binary, cudaprobe_fit> to_public(Arena& arena, const Conclusion& report,
                                                      const Binary& binary) {
   List<cudaprobe_fit> fits;
   for (const Device& device : report.devices) {
@@ -94,6 +100,15 @@ WithItems<cudaprobe_binary, cudaprobe_fit> to_public(Arena& arena, const Report&
           fits};
 }
 
+List<cudaprobe_edit> to_public(Arena& arena, const Changes& changes) {
+  List<cudaprobe_edit> edits;
+  for (const auto& [kind, name, value] : public_edits(arena, changes)) {
+    edits.push(arena, {arena.c_string(name), arena.c_string(value),
+                       static_cast<cudaprobe_edit_kind>(kind)});
+  }
+  return edits;
+}
+
 template <class Model, class Public>
 void publish_all(Arena& arena, const List<Model>& items, List<Public>& published) {
   for (const Model& item : items) published.push(arena, to_public(arena, item));
@@ -101,23 +116,37 @@ void publish_all(Arena& arena, const List<Model>& items, List<Public>& published
 
 }  // namespace
 
-Status publish(const Report& report, cudaprobe_report& handle) {
+Status publish(const Request& request, const Observation& observation, const RuleSet& rules,
+               cudaprobe_report& handle) {
   Arena& arena = handle.arena;
+  TRY(arena.status());
+  handle.observation = observation;
+  const Conclusion& report = handle.conclusion = diagnose(arena, request, observation, rules);
+  TRY(arena.status());
   const Facts& facts = report.facts;
-  handle.report = report;
-  handle.summary = {.kind = arena.c_string(name_of(report.kind)),
+  handle.summary = {.kind = arena.c_string(name_of(request.kind)),
                     .headline = arena.c_string(headline(arena, report)),
                     .cause = arena.c_string(report.cause_id()),
                     .driver_version = arena.c_string(facts.driver_version),
                     .verdict = static_cast<cudaprobe_verdict>(report.verdict),
                     .cuda_driver_version = facts.cuda_driver_version.value_or(CUDAPROBE_UNKNOWN),
                     .cuda_runtime_version = facts.cuda_runtime_version.value_or(CUDAPROBE_UNKNOWN),
-                    .best_device_index = index_or_unknown(report.best_device)};
-  handle.finished_at = time(nullptr);
-  publish_all(arena, report.devices, handle.devices);
+                    .best_device_index = index_or_unknown(report.best_device),
+                    .cause_index = index_or_unknown(report.cause),
+                    .scope = static_cast<cudaprobe_scope>(request.policy().scope),
+                    .is_prediction = request.policy().is_prediction ? 1 : 0,
+                    .exit_status = report.exit_status,
+                    .strict_exit_status = report.strict_exit_status,
+                    .finished_at_s = report.finished_at_s,
+                    .host_name = arena.c_string(observation.origin.host_name)};
+  for (const Device& device : report.devices) {
+    handle.devices.push(arena, to_public(arena, device, report.verdict_on(device)));
+  }
   publish_all(arena, report.peers, handle.peers);
   publish_all(arena, report.checks, handle.checks);
   publish_all(arena, report.findings, handle.findings);
+  for (const Finding& finding : report.findings)
+    handle.edits.push(arena, to_public(arena, finding.changes));
   for (const Binary& binary : report.inspection.binaries) {
     handle.binaries.push(arena, to_public(arena, report, binary));
   }

@@ -99,6 +99,12 @@ const char* cudaprobe_report_evidence_at(const cudaprobe_report* report, size_t 
   return line == nullptr ? nullptr : *line;
 }
 
+const cudaprobe_edit* cudaprobe_report_edit_at(const cudaprobe_report* report, size_t finding_index,
+                                               size_t index) {
+  const auto* edits = entry_at(report, &cudaprobe_report::edits, finding_index);
+  return edits != nullptr && index < edits->size() ? &(*edits)[index] : nullptr;
+}
+
 size_t cudaprobe_report_binary_count(const cudaprobe_report* report) {
   return count(report, &cudaprobe_report::binaries);
 }
@@ -120,11 +126,9 @@ cudaprobe_status cudaprobe_report_render(const cudaprobe_report* report, cudapro
     Text out;
     switch (format) {
       case CUDAPROBE_FORMAT_COLORED_TEXT: out.enable_colors(); [[fallthrough]];
-      case CUDAPROBE_FORMAT_TEXT: write_text(scratch, report->report, out); break;
-      case CUDAPROBE_FORMAT_JSON: write_json(scratch, report->report, out); break;
-      case CUDAPROBE_FORMAT_PROMETHEUS:
-        write_prometheus(scratch, report->report, report->finished_at, out);
-        break;
+      case CUDAPROBE_FORMAT_TEXT: write_text(scratch, report->conclusion, out); break;
+      case CUDAPROBE_FORMAT_JSON: write_json(scratch, report->conclusion, out); break;
+      case CUDAPROBE_FORMAT_PROMETHEUS: write_prometheus(scratch, report->conclusion, out); break;
       default: return invalid_argument({"no format has the number ", format});
     }
     TRY(scratch.status());

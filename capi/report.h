@@ -1,11 +1,9 @@
 // A report as C sees it.
 #pragma once
 
-#include <ctime>
-
 #include "cudaprobe.h"
 #include "lib/base/owned.h"
-#include "lib/model/report.h"
+#include "lib/diagnosis/rule_set.h"
 
 namespace cudaprobe {
 
@@ -20,19 +18,21 @@ struct WithItems {
 
 struct cudaprobe_report {
   cudaprobe::Arena arena;
-  cudaprobe::Report report;
-  time_t finished_at = 0;
+  cudaprobe::Observation observation;
+  cudaprobe::Conclusion conclusion;
   cudaprobe_summary summary{};
   cudaprobe::List<cudaprobe::WithItems<cudaprobe_device, cudaprobe_attribute>> devices;
   cudaprobe::List<cudaprobe_peer> peers;
   cudaprobe::List<cudaprobe::WithItems<cudaprobe_check, cudaprobe_measurement>> checks;
   cudaprobe::List<cudaprobe::WithItems<cudaprobe_finding, const char*>> findings;
+  cudaprobe::List<cudaprobe::List<cudaprobe_edit>> edits;  // by finding
   cudaprobe::List<cudaprobe::WithItems<cudaprobe_binary, cudaprobe_fit>> binaries;
 };
 
 namespace cudaprobe {
 
-// Fills the handle from a report that lives in its arena.
-Status publish(const Report& report, cudaprobe_report& handle);
+// Judges an observation that lives in the handle's arena, and fills the handle.
+Status publish(const Request& request, const Observation& observation, const RuleSet& rules,
+               cudaprobe_report& handle);
 
 }  // namespace cudaprobe

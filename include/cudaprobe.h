@@ -42,6 +42,10 @@ extern "C" {
 
 /* ---- Basics ---------------------------------------------------------------------------------- */
 
+/* The release of this header. The number is 1000000 * major + 1000 * minor + patch. */
+#define CUDAPROBE_VERSION "1.1.0"
+#define CUDAPROBE_VERSION_NUMBER 1001000
+
 enum { CUDAPROBE_UNKNOWN = -1 };
 
 typedef int32_t cudaprobe_status;
@@ -81,6 +85,27 @@ typedef struct cudaprobe_error {
 /* This library's version, such as "1.2.3". A static string. */
 const char* cudaprobe_version(void);
 
+/* The sets of constants that have names. */
+typedef int32_t cudaprobe_set;
+enum {
+  CUDAPROBE_SET_STATUS = 1,
+  CUDAPROBE_SET_LIBRARY = 2,
+  CUDAPROBE_SET_ROUTE = 3,
+  CUDAPROBE_SET_DEPTH = 4,
+  CUDAPROBE_SET_VERDICT = 5,
+  CUDAPROBE_SET_OUTCOME = 6,
+  CUDAPROBE_SET_SEVERITY = 7,
+  CUDAPROBE_SET_ACTION = 8,
+  CUDAPROBE_SET_TRIAL = 9,
+  CUDAPROBE_SET_SCOPE = 10,
+  CUDAPROBE_SET_EDIT_KIND = 11,
+  CUDAPROBE_SET_COVERAGE = 12
+};
+
+/* A constant's name as JSON has it, such as "timed-out". A static string, which is empty for
+ * CUDAPROBE_OK and for "none". NULL if the set has no such constant. */
+const char* cudaprobe_name_of(cudaprobe_set set, int32_t constant);
+
 /* Frees a string that the library returned through a `char**`. Accepts NULL. */
 void cudaprobe_text_free(char* text);
 
@@ -101,6 +126,17 @@ void cudaprobe_cancel_free(cudaprobe_cancel* cancel);
 
 typedef struct cudaprobe_report cudaprobe_report;
 
+/* For `timeout_ms`: the probe waits for a driver that hangs until it is cancelled. */
+#define CUDAPROBE_NO_TIMEOUT UINT64_MAX
+
+/* What a probe is doing. */
+typedef struct cudaprobe_progress {
+  const char* activity; /* a check's name, or that of a step which only reads files */
+  const char* device;   /* the id of its GPU; empty if it is about no single one */
+  uint64_t elapsed_ms;  /* since the call began */
+  uint64_t planned_ms;  /* the duration of a burn-in, and otherwise 0 */
+} cudaprobe_progress;
+
 /* What every probe takes. A probe runs in worker processes, so it leaves CUDA uninitialised in the
  * caller and outlives a driver that hangs or crashes. */
 typedef struct cudaprobe_options {
@@ -115,6 +151,10 @@ typedef struct cudaprobe_options {
    * $CUDAPROBE_WORKER, or else the copy inside the library. */
   const char* worker_path;
   const cudaprobe_cancel* cancel;
+  /* Called on the caller's thread as each step begins, and at most ten times a second while one
+   * advances. The struct lasts only for the call, whose time counts towards the timeout. */
+  void (*on_progress)(const cudaprobe_progress* progress, void* user_data);
+  void* user_data;
 } cudaprobe_options;
 
 typedef struct cudaprobe_list_options {
@@ -233,6 +273,23 @@ enum {
 /* 1 for usable and degraded, and 0 for any other number. */
 int32_t cudaprobe_verdict_is_usable(cudaprobe_verdict verdict);
 
+/* What a verdict or a finding is about. */
+typedef int32_t cudaprobe_scope;
+enum {
+  CUDAPROBE_SCOPE_MACHINE = 0,
+  CUDAPROBE_SCOPE_GPU = 1,
+  CUDAPROBE_SCOPE_PROCESS = 2, /* its variables, limits and libraries */
+  CUDAPROBE_SCOPE_PACKAGE = 3,
+  CUDAPROBE_SCOPE_FILE = 4
+};
+
+/* The exit statuses that a report leads to at the command line. */
+enum {
+  CUDAPROBE_EXIT_OK = 0, /* usable or degraded, or a question was answered */
+  CUDAPROBE_EXIT_FAILED = 1,
+  CUDAPROBE_EXIT_UNPROVED = 3 /* busy or unknown */
+};
+
 typedef struct cudaprobe_summary {
   const char* kind;           /* the probe's name, as on the command line */
   const char* headline;       /* the answer in one line, for people */
@@ -246,6 +303,14 @@ typedef struct cudaprobe_summary {
   /* Among the GPUs that computed and meet the needs, the one with the best verdict and then the
    * most free memory. CUDAPROBE_UNKNOWN if there is none, or the needs as a whole are not met. */
   int32_t best_device_index;
+  /* Of the finding that `cause` names, since several may have that id. Or CUDAPROBE_UNKNOWN. */
+  int32_t cause_index;
+  cudaprobe_scope scope;      /* what the verdict is about */
+  int32_t is_prediction;      /* 1 if the verdict comes from files, and nothing was computed */
+  int32_t exit_status;        /* a CUDAPROBE_EXIT_ constant */
+  int32_t strict_exit_status; /* the same where a warning fails too, as with --fail-on warning */
+  int64_t finished_at_s;      /* when the probe ended, in seconds since 1970, also in a replay */
+  const char* host_name;      /* of the machine that was probed */
 } cudaprobe_summary;
 
 typedef struct cudaprobe_device {
@@ -333,7 +398,29 @@ typedef struct cudaprobe_finding {
   cudaprobe_severity severity;
   cudaprobe_action action;
   cudaprobe_trial trial;
+  const char* trial_detail; /* what the trial proved; it is also the last line of evidence */
+  /* The GPU's id, the process's number, or the path of the first file. Empty for the machine. */
+  const char* scope_name;
+  size_t edit_count; /* 0 if the fix is only advice */
+  cudaprobe_scope scope;
 } cudaprobe_finding;
+
+typedef int32_t cudaprobe_edit_kind;
+enum {
+  CUDAPROBE_EDIT_SET_VARIABLE = 1,
+  CUDAPROBE_EDIT_UNSET_VARIABLE = 2,
+  /* The soft limit `name`, "address-space" or "open-files", becomes `value`: a decimal number of
+   * bytes or descriptors, or "unlimited". */
+  CUDAPROBE_EDIT_SET_LIMIT = 3
+};
+
+/* One change that a fix makes to a program before it starts. A value is the whole new one, byte for
+ * byte, and keeps the edits of earlier findings. So apply them in the report's order. */
+typedef struct cudaprobe_edit {
+  const char* name;
+  const char* value;
+  cudaprobe_edit_kind kind;
+} cudaprobe_edit;
 
 /* A report never changes. A NULL report has no summary and no items. */
 const cudaprobe_summary* cudaprobe_report_summary(const cudaprobe_report* report);
@@ -361,6 +448,8 @@ size_t cudaprobe_report_finding_count(const cudaprobe_report* report);
 const cudaprobe_finding* cudaprobe_report_finding_at(const cudaprobe_report* report, size_t index);
 const char* cudaprobe_report_evidence_at(const cudaprobe_report* report, size_t finding_index,
                                          size_t index);
+const cudaprobe_edit* cudaprobe_report_edit_at(const cudaprobe_report* report, size_t finding_index,
+                                               size_t index);
 
 typedef int32_t cudaprobe_format;
 enum {
@@ -382,6 +471,25 @@ void cudaprobe_report_free(cudaprobe_report* report);
  * CUDAPROBE_ERROR_NOT_FOUND. The caller frees `*text` with cudaprobe_text_free. */
 cudaprobe_status cudaprobe_explain(const char* subject, cudaprobe_format format, char** text,
                                    cudaprobe_error* error);
+
+/* ---- Saving, replaying and comparing --------------------------------------------------------- */
+
+typedef struct cudaprobe_save_options {
+  uint32_t size;
+  int32_t anonymous; /* 1 replaces the host's and the user's name, home folders and UUIDs */
+} cudaprobe_save_options;
+
+/* Writes what the probe was asked and what it saw, with no verdict, as versioned JSON that every
+ * later release reads. The caller frees `*text` with cudaprobe_text_free. */
+cudaprobe_status cudaprobe_report_save(const cudaprobe_report* report,
+                                       const cudaprobe_save_options* options, char** text,
+                                       cudaprobe_error* error);
+
+/* Applies this release's rules to the `size` bytes of a saved file, up to 256 MiB. It opens no
+ * file, starts no process and reads no variable. A file that is damaged, or of a later format,
+ * gives CUDAPROBE_ERROR_INVALID_ARGUMENT. */
+cudaprobe_status cudaprobe_replay(const char* text, size_t size, cudaprobe_report** report,
+                                  cudaprobe_error* error);
 
 /* ---- Inspecting binaries --------------------------------------------------------------------- */
 

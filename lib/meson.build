@@ -13,6 +13,7 @@ subdir('checks')
 subdir('diagnosis')
 subdir('worker')
 subdir('probe')
+subdir('saved')
 subdir('report')
 
 core = static_library(

@@ -40,6 +40,10 @@ void Json::number(double value) {
   std::isfinite(value) ? literal(Piece(General{value}).text()) : null();
 }
 
+void Json::number(Exact value) {
+  std::isfinite(value.value) ? literal(Piece(value).text()) : null();
+}
+
 void Json::begin(char bracket) {
   literal({&bracket, 1});
   ++depth_;

@@ -26,6 +26,7 @@ class Json {
   void string(std::string_view value);  // a byte that is not UTF-8 becomes U+FFFD
   void string_or_null(std::string_view value);
   void number(double value);  // null unless finite
+  void number(Exact value);   // likewise
   template <std::integral Integer>
   void number(Integer value) {
     literal(Piece(value).text());

@@ -9,11 +9,20 @@
 
 namespace cudaprobe {
 
-// A list is a plain value, and its copies share their items: push to one of them only.
+// A list is a plain value. Its copies share their items, but a push to one never shows in another.
 // If the arena has run out, a push is dropped, so never assume that one made the list non-empty.
 template <class T>
 class List {
  public:
+  List() = default;
+  // A copy has no room to spare, so its first push moves it.
+  List(const List& other) : storage_(other.storage_.data(), other.size_), size_(other.size_) {}
+  List& operator=(const List& other) {
+    storage_ = {other.storage_.data(), other.size_};
+    size_ = other.size_;
+    return *this;
+  }
+
   void push(Arena& arena, const T& item) {
     if (size_ == storage_.size()) {
       const std::span<T> grown = arena.make_array<T>(std::max<size_t>(4, 2 * size_));

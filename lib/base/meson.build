@@ -2,6 +2,7 @@ lib_sources += files(
   'arena.cpp',
   'enum_names.cpp',
   'json.cpp',
+  'json_reader.cpp',
   'paths.cpp',
   'piece.cpp',
   'printable.cpp',

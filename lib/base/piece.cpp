@@ -1,6 +1,11 @@
 #include "lib/base/piece.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstdio>
+#include <cstdlib>
+
+#include "lib/base/strings.h"
 
 namespace cudaprobe {
 
@@ -10,6 +15,13 @@ Piece::Piece(Fixed number) {
 
 Piece::Piece(General number) {
   print("%.*g", 15, number.value);
+}
+
+Piece::Piece(Exact number) {
+  for (int digits = 15; digits <= 17; ++digits) {
+    print("%.*g", digits, number.value);
+    if (parse_double(text_) == number.value) break;
+  }
 }
 
 Piece::Piece(ZeroPadded number) {
@@ -32,6 +44,28 @@ void Piece::print(const char* format, int precision, double value) {
     }
   }
   text_ = {buffer_.data(), size};
+}
+
+std::optional<double> parse_double(std::string_view text) {
+  // strtod wants the point of the host's locale, so 1.25e3 is given to it as 125e1.
+  const std::string_view mantissa = take(text, text.find_first_of("eE"));
+  std::string_view power = mantissa == text ? "0" : drop(text, mantissa.size() + 1);
+  if (starts_with(power, "+")) power.remove_prefix(1);
+  const std::optional<int16_t> exponent = parse_integer<int16_t>(power);
+  std::string_view fraction = mantissa;
+  const std::string_view whole = next_field(fraction, '.');
+  const std::string_view digits = drop(whole, starts_with(whole, "-") ? 1 : 0);
+  std::array<char, 80> plain{};
+  if (!exponent || digits.empty() || leading_digits(digits) != digits ||
+      leading_digits(fraction) != fraction || mantissa.size() > 64) {
+    return std::nullopt;
+  }
+  char* end = std::ranges::copy(fraction, std::ranges::copy(whole, plain.begin()).out).out;
+  *end++ = 'e';
+  std::to_chars(end, plain.end(), *exponent - std::ssize(fraction));
+  const double value = strtod(plain.data(), nullptr);
+  if (!std::isfinite(value)) return std::nullopt;
+  return value;
 }
 
 }  // namespace cudaprobe

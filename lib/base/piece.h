@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 
 namespace cudaprobe {
@@ -18,6 +19,11 @@ struct Fixed {
 
 // The shortest usual form of a number, with up to 15 significant digits.
 struct General {
+  double value;
+};
+
+// The shortest form that reads back as the very same number.
+struct Exact {
   double value;
 };
 
@@ -41,6 +47,7 @@ class Piece {
   }
   Piece(Fixed number);
   Piece(General number);
+  Piece(Exact number);
   Piece(ZeroPadded number);
   // NOLINTEND(google-explicit-constructor)
   Piece(const Piece&) = delete;
@@ -56,5 +63,8 @@ class Piece {
 };
 
 using Pieces = std::initializer_list<Piece>;
+
+// The whole text must be a finite number.
+std::optional<double> parse_double(std::string_view text);
 
 }  // namespace cudaprobe

@@ -19,7 +19,8 @@ bool insert_sorted(Arena& arena, List<T>& items, const T& item) {
   if (items.size() == size) return true;
   // Not std::rotate, which swaps the items one by one.
   const T added = items[size];
-  memmove(items.begin() + index + 1, items.begin() + index, (size - index) * sizeof(T));
+  memmove(static_cast<void*>(items.begin() + index + 1), items.begin() + index,
+          (size - index) * sizeof(T));
   items[index] = added;
   return true;
 }

@@ -12,6 +12,8 @@ namespace {
 // CUDA can honestly take many seconds to start on several GPUs without persistence mode.
 constexpr Duration kHangAfter = std::chrono::seconds(25);
 
+constexpr Duration kReadIsStuckAfter = std::chrono::seconds(1);
+
 // On these, only NVML can list the GPU.
 bool has_gpu_without_kernel_files(const Facts& facts) {
   return facts.machine &&
@@ -19,10 +21,10 @@ bool has_gpu_without_kernel_files(const Facts& facts) {
 }
 
 // The kernel's files lack MIG instances, and often UUIDs, so without NVML a list rules none out.
-bool is_incomplete_list(const Report& report) {
-  const Check* nvml = report.find_check(Stage::kNvmlInit);
-  return report.kind == ProbeKind::kList && nvml != nullptr && nvml->went_wrong() &&
-         (!report.facts.driver_version.empty() || has_gpu_without_kernel_files(report.facts));
+bool is_incomplete_list(const Digest& digest) {
+  const Check* nvml = digest.find_check(Stage::kNvmlInit);
+  return digest.request.policy().relies_on_nvml && nvml != nullptr && nvml->went_wrong() &&
+         (!digest.facts.driver_version.empty() || has_gpu_without_kernel_files(digest.facts));
 }
 
 bool is_nvml(const Check& check) {
@@ -36,12 +38,12 @@ FindingId id_of_start_failure(const Check& check) {
   return "driver.init-failed";
 }
 
-FindingId id_of_device_failure(const Report& report, const Check& check) {
-  const Device& device = report.devices[*check.device];
+FindingId id_of_device_failure(const Digest& digest, const Check& check) {
+  const Device& device = digest.devices[*check.device];
   if (check.has_wrong_result()) return "compute.wrong-result";
   if (check.error == ErrorKind::kUnavailable) return "driver.function-missing";
   if (check.cuda_returned(cuda_code::kOutOfMemory) &&
-      (check.stage != Stage::kContext || !had_room_for_context(report.facts, device))) {
+      (check.stage != Stage::kContext || !had_room_for_context(digest.facts, device))) {
     return "device.out-of-memory";
   }
   if (check.cuda_returned(cuda_code::kDeviceUnavailable) &&
@@ -52,7 +54,18 @@ FindingId id_of_device_failure(const Report& report, const Check& check) {
                                      : FindingId("compute.route-failed");
 }
 
-FindingId id_of_failure(const Report& report, const Check& check) {
+FindingId id_of_read_failure(const Check& check) {
+  if (check.outcome == Outcome::kTimedOut) {
+    const bool was_stuck =
+        !check.path_in_hand.empty() || Duration(check.silent_ns) >= kReadIsStuckAfter;
+    return was_stuck ? FindingId("probe.read-timeout") : FindingId("probe.timeout");
+  }
+  return check.error == ErrorKind::kOutOfMemory ? FindingId("probe.out-of-memory")
+                                                : FindingId("probe.killed");
+}
+
+FindingId id_of_failure(const Digest& digest, const Check& check) {
+  if (only_reads_files(check.stage)) return id_of_read_failure(check);
   if (check.outcome == Outcome::kTimedOut) {
     return Duration(check.silent_ns) >= kHangAfter ? FindingId("driver.hang")
                                                    : FindingId("probe.timeout");
@@ -62,31 +75,31 @@ FindingId id_of_failure(const Report& report, const Check& check) {
   }
   if (check.error == ErrorKind::kOutOfMemory) return "probe.out-of-memory";
   if (is_nvml(check)) {
-    const bool found_nothing = check.stage == Stage::kNvmlInit && report.devices.empty() &&
-                               report.unmatched_selector_terms.empty() &&
-                               !has_gpu_without_kernel_files(report.facts);
+    const bool found_nothing = check.stage == Stage::kNvmlInit && digest.devices.empty() &&
+                               digest.unmatched_selector_terms.empty() &&
+                               !has_gpu_without_kernel_files(digest.facts);
     return found_nothing ? FindingId("device.none-visible") : FindingId("nvml.failed");
   }
   if (!check.device) return id_of_start_failure(check);
-  return id_of_device_failure(report, check);
+  return id_of_device_failure(digest, check);
 }
 
 // Checks that fail alike on one GPU are one finding, with a line of evidence each.
-void add_evidence(Arena& arena, const Report& report, FindingId id, const Check& check,
+void add_evidence(Arena& arena, const Digest& digest, FindingId id, const Check& check,
                   List<Finding>& found) {
   const std::string_view evidence = failure_text(arena, check);
-  const auto index = report.checks.index_of(check);
+  const auto index = digest.checks.index_of(check);
   for (Finding& finding : found) {
     if (has_id(finding, id) && finding.device == check.device) {
       finding.explained_checks->push(arena, index);
       return finding.evidence.push(arena, evidence);
     }
   }
-  Finding finding = id.kind().finding(check.device);
+  Finding finding = id.finding(check.device);
   finding.explained_checks.emplace().push(arena, index);
   finding.evidence.push(arena, evidence);
-  const std::optional<LibraryFile>& libcuda = report.facts.libcuda;
-  if (libcuda && !check.device) {
+  const std::optional<LibraryFile>& libcuda = digest.facts.libcuda;
+  if (libcuda && !check.device && !only_reads_files(check.stage)) {
     finding.evidence.push(
         arena, arena.concat({"libcuda is ", libcuda->path, " (", name_of(libcuda->found_by), ")"}));
   }
@@ -94,14 +107,14 @@ void add_evidence(Arena& arena, const Report& report, FindingId id, const Check&
 }
 
 // A skip matters if the route was asked for, or if nothing else on that GPU ran.
-bool leaves_unproved(const Report& report, const Check& skipped) {
+bool leaves_unproved(const Digest& digest, const Check& skipped) {
   const auto on_this_gpu = [&](auto matches) {
-    return report.checks.find([&](const Check& check) {
+    return digest.checks.find([&](const Check& check) {
       return (!check.device || check.device == skipped.device) && check.stage != Stage::kProfile &&
              matches(check);
     }) != nullptr;
   };
-  const bool is_required = includes(report.required_routes, skipped.route);
+  const bool is_required = includes(digest.request.required_routes, skipped.route);
   // Another route's failure may be a mere warning, which must not cover for this one.
   const auto accounts_for_it = [&](const Check& check) {
     if (check.stage == Stage::kCompile && skipped.route != Route::kNvrtc) return false;
@@ -112,11 +125,11 @@ bool leaves_unproved(const Report& report, const Check& skipped) {
   return is_required || !on_this_gpu([](const Check& check) { return check.computed(); });
 }
 
-Finding device_not_found(Arena& arena, const Report& report) {
-  Finding finding = FindingId("device.not-found").kind().finding();
+Finding device_not_found(Arena& arena, const Digest& digest) {
+  Finding finding = FindingId("device.not-found").finding();
   finding.summary = arena.concat(
-      {"No visible GPU matches ", join(arena, report.unmatched_selector_terms, ", "), "."});
-  if (const auto count = report.facts.cuda_device_count) {
+      {"No visible GPU matches ", join(arena, digest.unmatched_selector_terms, ", "), "."});
+  if (const auto count = digest.facts.cuda_device_count) {
     finding.evidence.push(
         arena, arena.concat({"CUDA sees ", count_of(arena, static_cast<size_t>(*count), "GPU")}));
   }
@@ -126,7 +139,9 @@ Finding device_not_found(Arena& arena, const Report& report) {
 }  // namespace
 
 std::string_view failure_text(Arena& arena, const Check& check) {
-  return arena.concat({check_label(arena, check), ": ", check.detail});
+  const std::string_view path = check.path_in_hand;
+  return arena.concat({check_label(arena, check), ": ", check.detail, path.empty() ? "" : ", at ",
+                       path.empty() ? "" : quoted(arena, path)});
 }
 
 bool is_unsettled(const Finding& finding) {
@@ -137,26 +152,26 @@ bool is_unsettled(const Finding& finding) {
 
 List<Finding> findings_from_checks(const Diagnosis& diagnosis) {
   Arena& arena = diagnosis.arena;
-  const Report& report = diagnosis.report;
+  const Digest& digest = diagnosis.digest;
   List<Finding> found;
-  for (const Check& check : report.checks) {
+  for (const Check& check : digest.checks) {
     if (check.stage == Stage::kCompile) continue;  // NVRTC has rules of its own
     if (check.went_wrong()) {
       if (check.stage == Stage::kProfile || !diagnosis.is_unexplained(check)) continue;
-      add_evidence(arena, report, id_of_failure(report, check), check, found);
-    } else if (check.route != Route::kNone && !check.passed() && leaves_unproved(report, check)) {
-      add_evidence(arena, report, "compute.route-skipped", check, found);
+      add_evidence(arena, digest, id_of_failure(digest, check), check, found);
+    } else if (check.route != Route::kNone && !check.passed() && leaves_unproved(digest, check)) {
+      add_evidence(arena, digest, "compute.route-skipped", check, found);
     }
   }
-  if (!report.unmatched_selector_terms.empty() && !is_incomplete_list(report)) {
-    found.push(arena, device_not_found(arena, report));
+  if (!digest.unmatched_selector_terms.empty() && !is_incomplete_list(digest)) {
+    found.push(arena, device_not_found(arena, digest));
   }
   const auto is_error = [](const Finding& finding) { return finding.severity == Severity::kError; };
   // Without CUDA, a GPU may go unlisted and still work: WSL2 and Jetson need have no NVML.
-  const bool would_be_listed = report.kind != ProbeKind::kDoctor || report.depth != Depth::kPassive;
-  if (found.empty() && report.devices.empty() && would_be_listed &&
+  const bool would_be_listed = digest.request.depth != Depth::kPassive;
+  if (found.empty() && digest.devices.empty() && would_be_listed &&
       diagnosis.findings.find(is_error) == nullptr) {
-    found.push(arena, FindingId("device.none-visible").kind().finding());
+    found.push(arena, FindingId("device.none-visible").finding());
   }
   return found;
 }

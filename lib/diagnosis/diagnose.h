@@ -1,13 +1,17 @@
+// The only place that judges. It is pure: it does no I/O and changes neither argument.
 #pragma once
 
-#include "lib/model/report.h"
+#include "lib/diagnosis/rule_set.h"
 
 namespace cudaprobe {
 
-// Applies the rules to what the report has seen.
-List<Finding> find_faults(Arena& arena, const Report& report);
+// The observation must be a probe's own or have passed validate(). The conclusion shares its texts,
+// and can be trusted only if the arena has not run out.
+Conclusion diagnose(Arena& arena, const Request& request, const Observation& observation,
+                    const RuleSet& rules);
 
-// Once its findings are final: writes out their fixes, and decides the verdicts and the cause.
-void conclude_diagnosis(Arena& arena, Report& report);
+// The first subject's.
+Digest make_digest(Arena& arena, const Request& request, const Observation& observation,
+                   const RuleSet& rules);
 
 }  // namespace cudaprobe

@@ -23,7 +23,7 @@ Draft& Draft::evidence(Pieces line) {
 }
 
 Draft& Draft::fix(Pieces advice) {
-  finding().fix = diagnosis_->arena.concat(advice);
+  finding().advice = diagnosis_->arena.concat(advice);
   return *this;
 }
 
@@ -44,12 +44,17 @@ Draft& Draft::verdict(std::optional<Verdict> verdict) {
 }
 
 Draft& Draft::edit(const Edit& edit) {
-  finding().remedy.edits.push(diagnosis_->arena, edit);
+  finding().fix.edits.push(diagnosis_->arena, edit);
   return action(Action::kChangeEnvironment);
 }
 
-Draft& Draft::remedy(const Fix& remedy) {
-  finding().remedy = remedy;
+Draft& Draft::edits(const Fix& fix) {
+  finding().fix = fix;
+  return action(Action::kChangeEnvironment);
+}
+
+Draft& Draft::limit(const LimitValue& limit) {
+  finding().fix.limits.push(diagnosis_->arena, limit);
   return action(Action::kChangeEnvironment);
 }
 
@@ -60,13 +65,13 @@ Draft& Draft::explains_nothing() {
 
 Draft& Draft::explains(const Check& check) {
   explains_nothing().finding().explained_checks->push(diagnosis_->arena,
-                                                      diagnosis_->report.checks.index_of(check));
+                                                      diagnosis_->digest.checks.index_of(check));
   return *this;
 }
 
 Draft& Draft::explains_code(int cuda_code) {
   explains_nothing();
-  for (const Check& check : diagnosis_->report.checks) {
+  for (const Check& check : diagnosis_->digest.checks) {
     const bool is_elsewhere = finding().device && check.device && finding().device != check.device;
     if (check.cuda_returned(cuda_code) && !is_elsewhere) explains(check);
   }
@@ -76,7 +81,7 @@ Draft& Draft::explains_code(int cuda_code) {
 Draft& Draft::explains_jit_code(int cuda_code) {
   explains_code(cuda_code);
   const Check* refusal = nullptr;
-  for (const Check& check : diagnosis_->report.checks) {
+  for (const Check& check : diagnosis_->digest.checks) {
     if (check.cuda_returned(cuda_code)) refusal = &check;
     const bool follows = refusal != nullptr && refusal->device == check.device;
     if (follows && check.cuda_returned(cuda_code::kUnknown)) explains(check);
@@ -85,7 +90,7 @@ Draft& Draft::explains_jit_code(int cuda_code) {
 }
 
 Draft Diagnosis::add(FindingId id, Pieces summary, std::optional<size_t> device) {
-  Finding finding = id.kind().finding(device);
+  Finding finding = id.finding(device);
   const std::string_view text = arena.concat(summary);
   if (!text.empty()) finding.summary = text.back() == '.' ? text : arena.concat({text, '.'});
   const size_t index = findings.size();
@@ -98,12 +103,12 @@ const Finding* Diagnosis::find(FindingId id) const {
 }
 
 bool Diagnosis::cuda_started() const {
-  const Check* init = report.find_check(Stage::kDriverInit);
+  const Check* init = digest.find_check(Stage::kDriverInit);
   return init != nullptr && init->passed();
 }
 
 const Check* Diagnosis::failed_start() const {
-  return report.checks.find(
+  return digest.checks.find(
       [](const Check& check) { return is_start(check) && check.went_wrong(); });
 }
 
@@ -114,7 +119,7 @@ bool Diagnosis::start_returned(int cuda_code) const {
 bool Diagnosis::explains(const Finding& finding, const Check& check) const {
   if (!check.went_wrong()) return false;
   if (finding.explained_checks) {
-    const auto index = report.checks.index_of(check);
+    const auto index = digest.checks.index_of(check);
     return std::ranges::count(*finding.explained_checks, index) != 0;
   }
   return finding.severity == Severity::kError && check.was_refused() &&

@@ -6,7 +6,7 @@
 
 #include "lib/base/strings.h"
 #include "lib/diagnosis/finding_id.h"
-#include "lib/model/report.h"
+#include "lib/model/conclusion.h"
 
 namespace cudaprobe {
 
@@ -26,7 +26,8 @@ class Draft {
 
   // A fix that can be tried. It is shown as shell commands.
   Draft& edit(const Edit& edit);
-  Draft& remedy(const Fix& remedy);
+  Draft& edits(const Fix& fix);
+  Draft& limit(const LimitValue& limit);
 
   // Unless one of these says otherwise, an error accounts for a failure to start CUDA and for the
   // calls that failed on its GPU, but never for a crash, a hang or a wrong result.
@@ -46,14 +47,14 @@ class Draft {
 
 class Diagnosis {
  public:
-  Diagnosis(Arena& memory, const Report& seen) : arena(memory), report(seen) {}
+  Diagnosis(Arena& memory, const Digest& seen) : arena(memory), digest(seen) {}
 
   // An empty summary is the catalogue's.
   Draft add(FindingId id, Pieces summary = {}, std::optional<size_t> device = {});
 
-  const Facts& facts() const { return report.facts; }
-  const Environment& environment() const { return *report.facts.environment; }
-  const Installation& installation() const { return *report.facts.installation; }
+  const Facts& facts() const { return digest.facts; }
+  const Environment& environment() const { return *digest.facts.environment; }
+  const Installation& installation() const { return *digest.facts.installation; }
 
   // The first so far, or null.
   const Finding* find(FindingId id) const;
@@ -68,7 +69,7 @@ class Diagnosis {
   bool is_unexplained(const Check& check) const;
 
   Arena& arena;
-  const Report& report;
+  const Digest& digest;
   List<Finding> findings;
 };
 

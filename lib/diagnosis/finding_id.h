@@ -21,17 +21,30 @@
 
 namespace cudaprobe {
 
-inline constexpr std::span<const FindingKind> kFindingTables[] = {
-    findings::kMachineFindings, findings::kGpuFindings,     findings::kHealthFindings,
-    findings::kProcessFindings, findings::kLibraryFindings, findings::kEnvironmentFindings,
-    findings::kNvrtcFindings,   findings::kCuptiFindings,   findings::kNeedFindings,
-    findings::kCheckFindings,   findings::kBinaryFindings,
+struct FindingTable {
+  std::span<const FindingKind> rows;
+  Scope scope = Scope::kMachine;  // unless a finding about no file is charged to one GPU
+  Bearing bearing = Bearing::kUsual;
+};
+
+inline constexpr FindingTable kFindingTables[] = {
+    {findings::kMachineFindings},
+    {findings::kGpuFindings},
+    {findings::kHealthFindings},
+    {findings::kProcessFindings, Scope::kProcess, Bearing::kCallersOwn},
+    {findings::kLibraryFindings, Scope::kProcess},
+    {findings::kEnvironmentFindings, Scope::kProcess},
+    {findings::kNvrtcFindings, Scope::kProcess},
+    {findings::kCuptiFindings, Scope::kProcess},
+    {findings::kNeedFindings, Scope::kMachine, Bearing::kUnmetNeed},
+    {findings::kCheckFindings},
+    {findings::kBinaryFindings, Scope::kFile},
 };
 
 // Null if there is none.
 constexpr const FindingKind* find_finding_kind(std::string_view id) {
-  for (const std::span<const FindingKind> table : kFindingTables) {
-    for (const FindingKind& kind : table) {
+  for (const FindingTable& table : kFindingTables) {
+    for (const FindingKind& kind : table.rows) {
       if (kind.id == id) return &kind;
     }
   }
@@ -41,16 +54,38 @@ constexpr const FindingKind* find_finding_kind(std::string_view id) {
 // An id that is not in the catalogue does not compile.
 class FindingId {
  public:
-  // NOLINTNEXTLINE(google-explicit-constructor)
-  consteval FindingId(const char* id) : FindingId(*find_finding_kind(id)) {}
+  consteval FindingId(const char* id) {  // NOLINT(google-explicit-constructor)
+    for (const FindingTable* table = kFindingTables;; ++table) {
+      for (const FindingKind& kind : table->rows) {
+        if (kind.id != id) continue;
+        kind_ = &kind;
+        scope_ = table->scope;
+        bearing_ = table->bearing;
+        return;
+      }
+    }
+  }
 
   constexpr const FindingKind& kind() const { return *kind_; }
   bool operator==(const FindingId&) const = default;
 
- private:
-  explicit constexpr FindingId(const FindingKind& kind) : kind_(&kind) {}
+  // As the catalogue has it.
+  Finding finding(std::optional<size_t> device = {}) const {
+    return {.id = kind_->id,
+            .severity = kind_->severity,
+            .verdict = kind_->verdict,
+            .bearing = bearing_,
+            .scope = device && scope_ != Scope::kFile ? Scope::kGpu : scope_,
+            .device = device,
+            .summary = kind_->meaning,
+            .advice = kind_->fix,
+            .action = kind_->action};
+  }
 
-  const FindingKind* kind_;
+ private:
+  const FindingKind* kind_ = nullptr;
+  Scope scope_ = Scope::kMachine;
+  Bearing bearing_ = Bearing::kUsual;
 };
 
 inline bool has_id(const Finding& finding, FindingId id) {
@@ -63,8 +98,8 @@ class IdPrefix {
   // NOLINTNEXTLINE(google-explicit-constructor)
   consteval IdPrefix(const char* text) : text_(text) {
     const auto is_match = [this](const FindingKind& kind) { return kind.id.find(text_) == 0; };
-    const std::span<const FindingKind>* table = kFindingTables;
-    while (std::ranges::none_of(*table, is_match)) ++table;
+    const FindingTable* table = kFindingTables;
+    while (std::ranges::none_of(table->rows, is_match)) ++table;
   }
 
   bool matches(const Finding& finding) const { return starts_with(finding.id, text_); }

@@ -1,4 +1,4 @@
-// The rules, by subject. lib/diagnosis/diagnose.cpp says how they combine.
+// The rules, by subject. lib/diagnosis/find_faults.cpp says how they combine.
 #pragma once
 
 #include "lib/diagnosis/diagnosis.h"
@@ -21,8 +21,11 @@ void suspect_injection(Diagnosis& diagnosis);
 // For a process under a scheduler, in place of any fix that would show it other GPUs.
 void advise_requesting_a_gpu(Diagnosis& diagnosis, Draft& draft);
 
+// In place of a fix that would raise it.
+void advise_on_hard_limit(Draft& draft, Resource resource);
+
 // Short phrases for the causes that the facts speak against.
-void environment_ruled_out(Arena& arena, const Report& report, List<std::string_view>& phrases);
-void libraries_ruled_out(Arena& arena, const Report& report, List<std::string_view>& phrases);
+void environment_ruled_out(Arena& arena, const Digest& digest, List<std::string_view>& phrases);
+void libraries_ruled_out(Arena& arena, const Digest& digest, List<std::string_view>& phrases);
 
 }  // namespace cudaprobe

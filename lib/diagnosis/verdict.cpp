@@ -27,88 +27,109 @@ bool claims_to_compute(Verdict verdict) {
   return badness(verdict) <= badness(Verdict::kDegraded);
 }
 
-bool explains_failure_on(const Report& report, const Finding& finding, size_t device) {
+bool explains_failure_on(const Digest& digest, const Finding& finding, size_t device) {
   return finding.explained_checks && finding.explained_checks->find([&](size_t check) {
-    return report.checks[check].device == device;
+    return digest.checks[check].device == device;
   }) != nullptr;
 }
 
-void judge_device(Report& report, size_t index) {
-  Device& device = report.devices[index];
-  const bool computed = report.has_computed(index);
-  device.verdict = Verdict::kUsable;
-  for (const Finding& finding : report.findings) {
-    if (!finding.verdict || badness(*finding.verdict) <= badness(device.verdict)) continue;
+DeviceVerdict judge_device(const Conclusion& conclusion, size_t index) {
+  const bool computed = conclusion.has_computed(index);
+  DeviceVerdict judged{Verdict::kUsable};
+  for (const Finding& finding : conclusion.findings) {
+    if (!finding.verdict || badness(*finding.verdict) <= badness(judged.verdict)) continue;
     // A GPU that computed is not condemned by a fault elsewhere, such as a missing neighbour.
-    // But it computed for a worker, which proves nothing against a fault of the caller's own.
     const bool is_shared = !finding.device && (!computed || finding.verdict == Verdict::kDegraded ||
-                                               explains_failure_on(report, finding, index) ||
-                                               IdPrefix("process.").matches(finding));
+                                               explains_failure_on(conclusion, finding, index) ||
+                                               finding.bearing == Bearing::kCallersOwn);
     if ((finding.device != index && !is_shared) || has_id(finding, "needs.gpu-count")) continue;
-    device.verdict = *finding.verdict;
-    device.reason = finding.summary;
+    judged = {*finding.verdict, finding.summary};
   }
-  if (claims_to_compute(device.verdict) && !computed && !report.inspection.has_code_for(device)) {
-    device.verdict = Verdict::kUnknown;
-    device.reason = "";
-  }
+  const bool has_proof = computed || conclusion.inspection.has_code_for(conclusion.devices[index]);
+  return claims_to_compute(judged.verdict) && !has_proof ? DeviceVerdict() : judged;
 }
 
 // Also one against which nothing speaks, in a probe that set out to prove nothing.
-bool is_suitable(const Device& device) {
+bool is_suitable(const DeviceVerdict& device) {
   return claims_to_compute(device.verdict) ||
          (device.verdict == Verdict::kUnknown && device.reason.empty());
 }
 
-List<size_t> devices_best_first(Arena& arena, const Report& report) {
+List<size_t> devices_best_first(Arena& arena, const Conclusion& conclusion) {
   List<size_t> order;
-  for (size_t index = 0; index < report.devices.size(); ++index) order.push(arena, index);
+  for (size_t index = 0; index < conclusion.devices.size(); ++index) order.push(arena, index);
   const auto rank = [&](size_t index) {
-    const Device& device = report.devices[index];
-    return std::tuple(!is_suitable(device), badness(device.verdict),
-                      -device.free_memory_bytes.value_or(0), index);
+    const DeviceVerdict& judged = conclusion.device_verdicts[index];
+    return std::tuple(!is_suitable(judged), badness(judged.verdict),
+                      -conclusion.devices[index].free_memory_bytes.value_or(0), index);
   };
   std::sort(order.begin(), order.end(),
             [&](size_t left, size_t right) { return rank(left) < rank(right); });
   return order;
 }
 
-// That a GPU was passed over is no fault, once others have met the needs.
-void excuse_unmet_needs(Report& report) {
-  for (Finding& finding : report.findings) {
-    if (IdPrefix("needs.").matches(finding)) finding.severity = Severity::kInfo;
-  }
+// A finding on a GPU is the cause only if that GPU has the verdict. Where the answer is a yes, or
+// nothing speaks against the GPUs that count, it must also be one of those.
+std::optional<size_t> find_cause(const Conclusion& conclusion, std::span<const size_t> counted) {
+  const bool all_are_suitable = std::ranges::all_of(
+      counted, [&](size_t index) { return is_suitable(conclusion.device_verdicts[index]); });
+  const Finding* cause = conclusion.findings.find([&](const Finding& finding) {
+    if (finding.verdict != conclusion.verdict) return false;
+    return !finding.device ||
+           (conclusion.device_verdicts[*finding.device].verdict == conclusion.verdict &&
+            (!all_are_suitable || std::ranges::count(counted, *finding.device) != 0));
+  });
+  return cause == nullptr ? std::nullopt : std::optional(conclusion.findings.index_of(*cause));
+}
+
+void decide_exit_status(Conclusion& conclusion) {
+  const bool is_answered = conclusion.request.policy().needs_no_proof && !conclusion.cause;
+  int32_t& status = conclusion.exit_status;
+  status = claims_to_compute(conclusion.verdict) || is_answered ? CUDAPROBE_EXIT_OK
+                                                                : CUDAPROBE_EXIT_UNPROVED;
+  if (conclusion.verdict == Verdict::kUnusable) status = CUDAPROBE_EXIT_FAILED;
+  // An error that left the status at 0 is on a GPU that was not needed. Busy stays busy.
+  const auto fails_strictly = [&](const Finding& finding) {
+    return finding.severity == Severity::kWarning ||
+           (finding.severity == Severity::kError && status == CUDAPROBE_EXIT_OK);
+  };
+  conclusion.strict_exit_status =
+      conclusion.findings.find(fails_strictly) != nullptr ? CUDAPROBE_EXIT_FAILED : status;
 }
 
 }  // namespace
 
-void decide_verdicts(Arena& arena, Report& report) {
-  for (size_t index = 0; index < report.devices.size(); ++index) judge_device(report, index);
-  const List<size_t> order = devices_best_first(arena, report);
-  const size_t needed = report.needs.gpu_count;
-  const size_t counted = needed == 0 ? order.size() : std::min(needed, order.size());
-  report.verdict = order.empty() ? Verdict::kUnknown : Verdict::kUsable;
-  for (size_t i = 0; i < counted; ++i) {
-    report.verdict = worse(report.verdict, report.devices[order[i]].verdict);
+void decide_verdicts(Arena& arena, Conclusion& conclusion) {
+  for (size_t index = 0; index < conclusion.devices.size(); ++index) {
+    conclusion.device_verdicts.push(arena, judge_device(conclusion, index));
   }
-  for (const Finding& finding : report.findings) {
-    if (!finding.device && finding.verdict)
-      report.verdict = worse(report.verdict, *finding.verdict);
-  }
-  const Finding* cause = report.findings.find(
-      [&](const Finding& finding) { return finding.verdict == report.verdict; });
-  report.cause.reset();
-  if (cause != nullptr) report.cause = report.findings.index_of(*cause);
+  if (!arena.status()) return;
+  const List<size_t> order = devices_best_first(arena, conclusion);
+  const size_t needed = conclusion.request.needs.gpu_count;
+  const auto counted =
+      std::span(order).first(needed == 0 ? order.size() : std::min(needed, order.size()));
 
-  const bool is_blocked = report.findings.find([](const Finding& finding) {
-    return !finding.device && finding.verdict && !claims_to_compute(*finding.verdict);
-  }) != nullptr;
-  if (is_blocked || order.empty()) return;
-  if (is_suitable(report.devices[order[needed == 0 ? 0 : counted - 1]])) {
-    // Callers take it for permission to go ahead, so it needs proof.
-    if (report.has_computed(order[0])) report.best_device = order[0];
-    excuse_unmet_needs(report);
+  conclusion.verdict = order.empty() ? Verdict::kUnknown : Verdict::kUsable;
+  for (const size_t index : counted) {
+    conclusion.verdict = worse(conclusion.verdict, conclusion.device_verdicts[index].verdict);
   }
+  bool is_blocked = order.empty();
+  for (const Finding& finding : conclusion.findings) {
+    if (finding.device || !finding.verdict) continue;
+    conclusion.verdict = worse(conclusion.verdict, *finding.verdict);
+    is_blocked = is_blocked || !claims_to_compute(*finding.verdict);
+  }
+  conclusion.cause = find_cause(conclusion, counted);
+
+  if (!is_blocked &&
+      is_suitable(conclusion.device_verdicts[needed == 0 ? order[0] : counted.back()])) {
+    // Callers take it for permission to go ahead, so it needs proof.
+    if (conclusion.has_computed(order[0])) conclusion.best_device = order[0];
+    for (Finding& finding : conclusion.findings) {
+      if (finding.bearing == Bearing::kUnmetNeed) finding.severity = Severity::kInfo;
+    }
+  }
+  decide_exit_status(conclusion);
 }
 
 }  // namespace cudaprobe

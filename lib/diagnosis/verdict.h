@@ -1,12 +1,12 @@
 #pragma once
 
-#include "lib/model/report.h"
+#include "lib/model/conclusion.h"
 
 namespace cudaprobe {
 
-// Sets each GPU's verdict, the report's, its cause and its best GPU. Only a passed computation
-// makes a GPU usable, or for `inspect`, code that suits it: findings can lower a verdict, but their
-// absence never raises one.
-void decide_verdicts(Arena& arena, Report& report);
+// From the findings: each GPU's verdict, the whole one, its cause, the best GPU and the exit
+// status. Only a passed computation makes a GPU usable, or for `inspect`, code that suits it:
+// findings can lower a verdict, but their absence never raises one.
+void decide_verdicts(Arena& arena, Conclusion& conclusion);
 
 }  // namespace cudaprobe

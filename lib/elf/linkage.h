@@ -7,20 +7,11 @@
 
 #include "lib/base/list.h"
 #include "lib/elf/elf_file.h"
+#include "lib/model/libraries/library_file.h"
 
 namespace cudaprobe {
 
 constexpr size_t kMaxNeededLibraries = 1024;
-
-// All is empty for a file that is linked statically, or not yet linked.
-struct Linkage {
-  std::string_view interpreter;
-  std::string_view soname;
-  List<std::string_view> needed;
-  std::optional<std::string_view> rpath;
-  std::optional<std::string_view> runpath;
-  bool skips_default_folders = false;  // linked with -z nodefaultlib
-};
 
 Result<Linkage> read_linkage(Arena& arena, const ElfFile& elf);
 

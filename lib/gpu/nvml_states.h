@@ -1,7 +1,7 @@
 // What NVML knows that could keep a GPU from work. None of this starts CUDA.
 #pragma once
 
-#include "lib/model/machine/machine.h"
+#include "lib/model/gpu/gpu_state.h"
 #include "lib/nvidia/nvml.h"
 
 namespace cudaprobe {

@@ -1,4 +1,5 @@
 #include "lib/gpu/nvml_vitals.h"
+#include <algorithm>
 
 namespace cudaprobe {
 namespace {
@@ -50,7 +51,8 @@ Vitals read_vitals(const Nvml& nvml, NvmlDevice handle) {
 
   NvmlFieldValue field{.id = kRecoveryActionField};
   if (nvml.nvmlDeviceGetFieldValues(handle, 1, &field) && field.status == 0) {
-    vitals.recovery = static_cast<Recovery>(static_cast<uint32_t>(field.value));
+    vitals.recovery = static_cast<Recovery>(
+        std::min(static_cast<uint32_t>(field.value), static_cast<uint32_t>(Recovery::kOther)));
   }
   int mode = 0;
   vitals.is_vgpu = nvml.nvmlDeviceGetVirtualizationMode(handle, &mode) && mode == kNvmlVgpuGuest;

@@ -16,10 +16,11 @@ lib_sources += files(
   'machine/kernel_module.cpp',
   'machine/machine.cpp',
   'machine/nodes.cpp',
+  'machine/origin.cpp',
   'machine/pci_bus.cpp',
   'machine/platform.cpp',
   'program/environment.cpp',
-  'program/privilege.cpp',
-  'program/process.cpp',
+  'program/own_state.cpp',
+  'program/own_view.cpp',
   'system_files.cpp',
 )

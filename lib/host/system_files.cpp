@@ -1,17 +1,12 @@
 #include "lib/host/system_files.h"
 
-#include <unistd.h>
-
-#include <array>
-#include <climits>
-
 #include "lib/base/strings.h"
 #include "lib/os/files.h"
 
 namespace cudaprobe {
 
 const char* SystemFiles::locate(Pieces path) const {
-  return arena.concat({root, arena.concat(path)}).data();
+  return confine_to_root(arena, root, arena.concat({root, arena.concat(path)})).data();
 }
 
 bool SystemFiles::exists(Pieces path) const {
@@ -30,9 +25,24 @@ List<std::string_view> SystemFiles::names(Pieces path) const {
 }
 
 std::string_view SystemFiles::link_name(Pieces path) const {
-  std::array<char, PATH_MAX> target{};
-  if (readlink(locate(path), target.data(), target.size() - 1) < 0) return "";
-  return arena.copy(base_name(target.data()));
+  const std::string_view link = arena.concat(path);
+  const auto target =
+      link_target(arena, arena.concat({locate({folder_name(link)}), '/', base_name(link)}));
+  return target ? base_name(*target) : "";
+}
+
+std::string_view Host::own_path(std::string_view path) const {
+  return confine_to_root(arena, root, absolute_path(arena, process.folder, path));
+}
+
+Result<std::string_view> resolve_root(Arena& arena, std::string_view root) {
+  if (root.empty()) return root;
+  const auto path = real_path(arena, root);
+  const auto status = path ? file_status(arena, *path) : path.error();
+  TRY(arena.status());
+  if (!status) return invalid_argument({"cannot use the root ", status.error().message});
+  if (!status->is_folder()) return invalid_argument({"the root ", root, " is not a folder"});
+  return *path == "/" ? std::string_view() : *path;
 }
 
 std::string_view next_word(std::string_view& text) {

@@ -6,6 +6,7 @@
 
 #include "lib/base/arena.h"
 #include "lib/base/list.h"
+#include "lib/model/program/process.h"
 
 namespace cudaprobe {
 
@@ -13,13 +14,25 @@ struct SystemFiles {
   Arena& arena;
   std::string_view root;  // empty for the running system
 
-  // Each takes the pieces of a path as the machine names it.
+  // Each takes the pieces of a path as the machine names it. Links stay inside the root.
   const char* locate(Pieces path) const;
   bool exists(Pieces path) const;
   std::string_view text(Pieces path) const;  // trimmed
   List<std::string_view> names(Pieces path) const;
   std::string_view link_name(Pieces path) const;  // the last part of a symbolic link's target
 };
+
+// The machine as one process sees it. Nothing in lib/host/ but own_process.h looks at our own.
+struct Host : SystemFiles {
+  const ProcessView& process;
+
+  Host with(Arena& other) const { return {{other, root}, process}; }
+  // For a path that the process names, which is its own and so is not put under the root.
+  std::string_view own_path(std::string_view path) const;
+};
+
+// With no link in it, and empty for the running system.
+Result<std::string_view> resolve_root(Arena& arena, std::string_view root);
 
 // Removes and returns the next run of characters that are not white space.
 std::string_view next_word(std::string_view& text);

@@ -1,7 +1,6 @@
 #include "lib/jit/choice.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
 
 #include "lib/base/strings.h"
@@ -65,21 +64,21 @@ class NvrtcCandidate {
     }
     if (const Status opened = open(); !opened) return unloadable(opened.error());
     copy_.choice = target_ == wanted ? NvrtcChoice::kChosen : NvrtcChoice::kChosenForOlderPtx;
-    copy_.reason = arena_.concat({"it is ", phrase_for(copy_.library.source),
-                                  target_ == wanted ? " and knows " : ", and none here knows ",
-                                  target_text(arena_, wanted)});
+    copy_.target = wanted.image();
     return Compiler{library_.release(), version, copy_.library.root, target_};
   }
 
  private:
-  std::nullopt_t refuse(NvrtcChoice choice, Pieces reason) {
+  std::nullopt_t refuse(NvrtcChoice choice, std::string_view load_error = "") {
     copy_.choice = choice;
-    copy_.reason = arena_.concat(reason);
+    copy_.target = target_.image();
+    copy_.cuda_driver_version = requirements_.cuda_driver_version;
+    copy_.load_error = arena_.copy(load_error);
     return std::nullopt;
   }
 
   std::nullopt_t unloadable(const Error& error) {
-    return refuse(NvrtcChoice::kUnloadable, {"it cannot be used: ", error.message});
+    return refuse(NvrtcChoice::kUnloadable, error.message);
   }
 
   Status open() {
@@ -112,7 +111,7 @@ class NvrtcCandidate {
     const ToolkitVersion version = abilities.version;
     copy_.library.version = version;
     if (version < kOldestVersion) {
-      refuse(NvrtcChoice::kUnsupported, {"it is older than 11.2"});
+      refuse(NvrtcChoice::kUnsupported);
       return false;
     }
     return settle_target(version, abilities.capabilities) && suits_driver(version) &&
@@ -130,11 +129,11 @@ class NvrtcCandidate {
         target_.variant == Variant::kPlain ||
         version >= (target_.variant == Variant::kExact ? kFirstWithVariantA : kFirstWithVariantF);
     if (nearest == wanted && knows_variant) return true;
-    const std::string_view name = target_text(arena_, target_);
+
     if (nearest == 0) {
-      refuse(NvrtcChoice::kTooNewForGpu, {"it no longer compiles for ", name});
+      refuse(NvrtcChoice::kTooNewForGpu);
     } else if (!requirements_.accepts_older_ptx) {
-      refuse(NvrtcChoice::kTooOldForGpu, {"it does not know ", name});
+      refuse(NvrtcChoice::kTooOldForGpu);
     } else {
       target_ = {.capability = {nearest / 10, nearest % 10}, .is_ptx = true};
       return true;
@@ -148,9 +147,7 @@ class NvrtcCandidate {
     const int32_t driver = *requirements_.cuda_driver_version;
     const int32_t minor = target_.is_ptx ? version.minor.value_or(0) : 0;
     if (make_cuda_version(version.major, minor) <= driver) return true;
-    refuse(NvrtcChoice::kTooNewForDriver,
-           {"the driver, which supports CUDA ", cuda_version_text(arena_, driver),
-            ", cannot load its ", target_.is_ptx ? "PTX" : "cubins"});
+    refuse(NvrtcChoice::kTooNewForDriver);
     return false;
   }
 
@@ -158,17 +155,16 @@ class NvrtcCandidate {
   bool load_builtins(std::string_view soname) {
     std::string_view path = arena_.concat({folder_name(copy_.library.path), '/', soname});
     if (!file_status(arena_, path)) {
-      const auto elsewhere = find_library(arena_, "", soname);
+      const auto elsewhere = find_own_library(arena_, soname);
       if (!elsewhere) {
-        refuse(NvrtcChoice::kBuiltinsMissing,
-               {soname, " is not beside it or on the loader's path"});
+        refuse(NvrtcChoice::kBuiltinsMissing);
         return false;
       }
       path = elsewhere->path;
     }
     const auto opened = open_whole_library(arena_, path);
     if (!opened) {
-      refuse(NvrtcChoice::kBuiltinsMissing, {"its builtins do not load: ", opened.error().message});
+      refuse(NvrtcChoice::kBuiltinsMissing, opened.error().message);
     }
     return static_cast<bool>(opened);
   }
@@ -194,20 +190,19 @@ Error none_suits(Arena& arena, const List<NvrtcCopy>& copies) {
 
 }  // namespace
 
-List<NvrtcCopy> find_nvrtc_copies(Arena& arena, std::string_view root,
-                                  std::string_view explicit_path) {
-  const char* variable = secure_getenv("CUDAPROBE_NVRTC");
-  if (explicit_path.empty() && variable != nullptr) explicit_path = variable;
+List<NvrtcCopy> find_nvrtc_copies(const Host& host, std::string_view explicit_path) {
+  Arena& arena = host.arena;
+  if (explicit_path.empty())
+    explicit_path = host.process.heeded_value("CUDAPROBE_NVRTC").value_or("");
   List<NvrtcCopy> copies;
-  for (const auto& library : find_toolkit_libraries(arena, {root, explicit_path}, "libnvrtc.so")) {
+  for (const auto& library : find_toolkit_libraries(host, "libnvrtc.so", explicit_path)) {
     if (explicit_path.empty() || library.source == ToolkitSource::kExplicit) {
       copies.push(arena, {library});
     }
   }
   if (copies.empty() && !explicit_path.empty()) {
     copies.push(arena, {{.path = arena.copy(explicit_path), .source = ToolkitSource::kExplicit},
-                        NvrtcChoice::kUnloadable,
-                        "it was asked for, and there is no NVRTC there"});
+                        NvrtcChoice::kUnloadable});
   }
   return copies;
 }
@@ -221,16 +216,14 @@ Result<Compiler> choose_nvrtc(Arena& arena, List<NvrtcCopy>& copies, const Nvrtc
   for (const Requirements& requirements : passes) {
     for (NvrtcCopy& copy : copies) {
       const bool may_pass_now =
-          copy.reason.empty() ||
+          copy.choice == NvrtcChoice::kUnexamined ||
           (copy.choice == NvrtcChoice::kTooOldForGpu && requirements.accepts_older_ptx) ||
           (copy.choice == NvrtcChoice::kTooNewForDriver && !requirements.cuda_driver_version);
       if (!may_pass_now) continue;
       const auto compiler = NvrtcCandidate(arena, copy, need.target, requirements).run();
       if (!compiler) continue;
       for (NvrtcCopy& other : copies) {
-        if (!other.reason.empty()) continue;
-        other.reason = arena.concat({"it is ", phrase_for(other.library.source),
-                                     ", and the chosen one comes earlier in the search"});
+        if (other.choice == NvrtcChoice::kUnexamined) other.choice = NvrtcChoice::kNotNeeded;
       }
       return *compiler;
     }

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "lib/base/list.h"
+#include "lib/host/system_files.h"
 #include "lib/jit/need.h"
 #include "lib/model/libraries/toolkit.h"
 
@@ -11,8 +12,7 @@ namespace cudaprobe {
 
 // The copies to choose among, best first. If `explicit_path` or else $CUDAPROBE_NVRTC names one,
 // it is the only one. Loads nothing.
-List<NvrtcCopy> find_nvrtc_copies(Arena& arena, std::string_view root,
-                                  std::string_view explicit_path);
+List<NvrtcCopy> find_nvrtc_copies(const Host& host, std::string_view explicit_path);
 
 struct Compiler {
   void* library = nullptr;  // loaded for good, with its builtins
@@ -21,7 +21,7 @@ struct Compiler {
   CodeTarget target;
 };
 
-// Asks the copies in turn what they can do, and gives each its choice and reason. Only the chosen
+// Asks the copies in turn what they can do, and notes in each what became of it. Only the chosen
 // one stays loaded.
 Result<Compiler> choose_nvrtc(Arena& arena, List<NvrtcCopy>& copies, const NvrtcNeed& need);
 

@@ -31,6 +31,13 @@ void Check::record(Arena& arena, const Status& result) {
   system_error = errno_numbered(library == Library::kNone ? failure.code : 0);
 }
 
+Error Check::to_error() const {
+  Error result = make_error(static_cast<cudaprobe_status>(error), {detail});
+  result.library = static_cast<cudaprobe_library>(library);
+  result.code = library == Library::kNone ? static_cast<int32_t>(system_error) : code;
+  return result;
+}
+
 std::string_view check_label(Arena& arena, const Check& check) {
   if (check.route == Route::kNone) return name_of(check.stage);
   return arena.concat({name_of(check.stage), " (", name_of(check.route), ")"});

@@ -16,6 +16,17 @@
 namespace cudaprobe {
 
 enum class Stage : int32_t {
+  // These only read files.
+  kReadSystem,
+  kReadEnvironment,
+  kReadSetup,  // the environment and the installed libraries
+  kReadMachine,
+  kFindToolkitLibrary,
+  kFindNvrtc,
+  kFindCupti,
+  kReadBinaries,
+  kSetLimits,  // in a trial
+
   kKernelList,  // the kernel driver's files in /proc
   kKernelState,
   kNvmlInit,
@@ -45,11 +56,15 @@ enum class Stage : int32_t {
   kVitalsBefore,
   kVitalsAfter,
 };
-ENUM_NAMES(Stage, {kKernelList, "module-list"}, {kKernelState, "module-state"},
-           {kNvmlInit, "nvml-init"}, {kNvmlDevice, "nvml-device"}, {kNvmlState, "nvml-state"},
-           {kDriverLoad, "driver-load"}, {kDriverInit, "driver-init"},
-           {kDeviceQuery, "device-query"}, {kPeerAccess, "peer-access"}, {kContext, "context"},
-           {kLibraryLoad, "library-load"}, {kCompile, "nvrtc-compile"}, {kVectorAdd, "vector-add"},
+ENUM_NAMES(Stage, {kReadSystem, "read-system"}, {kReadEnvironment, "read-environment"},
+           {kReadSetup, "read-setup"}, {kReadMachine, "read-machine"},
+           {kFindToolkitLibrary, "find-toolkit-library"}, {kFindNvrtc, "find-nvrtc"},
+           {kFindCupti, "find-cupti"}, {kReadBinaries, "read-binaries"}, {kSetLimits, "set-limits"},
+           {kKernelList, "module-list"}, {kKernelState, "module-state"}, {kNvmlInit, "nvml-init"},
+           {kNvmlDevice, "nvml-device"}, {kNvmlState, "nvml-state"}, {kDriverLoad, "driver-load"},
+           {kDriverInit, "driver-init"}, {kDeviceQuery, "device-query"},
+           {kPeerAccess, "peer-access"}, {kContext, "context"}, {kLibraryLoad, "library-load"},
+           {kCompile, "nvrtc-compile"}, {kVectorAdd, "vector-add"},
            {kMatrixMultiply, "matrix-multiply"}, {kMemoryTest, "memory-test"},
            {kMemoryBandwidth, "memory-bandwidth"}, {kPinnedToGpu, "pinned-to-gpu"},
            {kPinnedToHost, "pinned-to-host"}, {kPageableToGpu, "pageable-to-gpu"},
@@ -57,24 +72,34 @@ ENUM_NAMES(Stage, {kKernelList, "module-list"}, {kKernelState, "module-state"},
            {kTensorCores, "tensor-cores"}, {kCublas, "cublas"}, {kVitalsBefore, "vitals-before"},
            {kVitalsAfter, "vitals-after"}, {kProfile, "cupti-record"})
 
+// The order of the stages is this release's own: a saved file has their names.
+constexpr bool only_reads_files(Stage stage) {
+  return stage <= Stage::kReadBinaries;
+}
+
+constexpr bool uses_cuda(Stage stage) {
+  return stage >= Stage::kDriverLoad;
+}
+
 // A is m × k, and B is k × n.
 struct MatrixSize {
   uint32_t m = 0;
   uint32_t n = 0;
   uint32_t k = 0;
-  WIRE_FIELDS(m, n, k)
+  FIELDS(FIELD(m), FIELD(n), FIELD(k))
 };
 
 struct Measurement {
   std::string_view name;  // includes the unit
   double value = 0;
-  WIRE_FIELDS(name, value)
+  FIELDS(VERBATIM(name), NOISE(value))
 };
 
 struct Check {
   Stage stage = Stage::kKernelList;
   Route route = Route::kNone;
-  std::optional<size_t> device;  // an index into the report's devices
+  std::optional<size_t> device;  // an index into the devices
+  std::optional<size_t> peer;    // likewise, the GPU that a peer copy went to
   Outcome outcome = Outcome::kSkipped;
   std::string_view detail;
   // What went wrong, if it failed. None then means that every call succeeded and the result was
@@ -89,8 +114,10 @@ struct Check {
   int64_t duration_ns = 0;
   List<Measurement> measurements;
   List<NvrtcCopy> nvrtc;  // what a compile had to choose from
-  WIRE_FIELDS(stage, route, device, outcome, detail, error, library, code, system_error, signal,
-              path_in_hand, silent_ns, duration_ns, measurements, nvrtc)
+  FIELDS(FIELD(stage), FIELD(route), OR_NONE(device), FIELD(peer), FIELD(outcome), FIELD(detail),
+         FIELD(error), FIELD(library), FIELD(code), FIELD(system_error), FIELD(signal),
+         FIELD(path_in_hand), NOISE(silent_ns), NOISE(duration_ns), FIELD(measurements),
+         FIELD(nvrtc))
 
   bool passed() const { return outcome == Outcome::kPassed; }
   bool computed() const { return passed() && route != Route::kNone; }
@@ -108,9 +135,16 @@ struct Check {
 
   std::optional<double> measurement(std::string_view name) const;
 
+  // What record() was given, for one that was refused.
+  Error to_error() const;
   // Sets the outcome from a status. What this build cannot do is a skip, not a failure.
   void record(Arena& arena, const Status& result);
 };
+
+// The first of this stage that is about no single GPU, or null.
+inline const Check* find_check(const List<Check>& checks, Stage stage) {
+  return checks.find([stage](const Check& each) { return each.stage == stage && !each.device; });
+}
 
 // "vector-add (ptx)"
 std::string_view check_label(Arena& arena, const Check& check);

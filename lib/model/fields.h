@@ -1,13 +1,40 @@
-// How a struct tells lib/model/wire.h what it holds.
+// One list of named fields for each struct gives its wire form, its saved form and its comparison.
+// The names are those of the saved file, which is a public format: see docs/saved-files.md.
 #pragma once
 
-// Lists every field of a struct that crosses between the host and a worker.
-#define WIRE_FIELDS(...)                 \
+#include <cstdint>
+#include <type_traits>
+
+namespace cudaprobe {
+
+enum class Tag : uint8_t {
+  kPlain,
+  kNoise,     // differs between two runs on one machine, so it is not compared
+  kIdentity,  // names one machine, person or card, so it is not compared either
+  kVerbatim,  // a word that rules know, which stays as it is in an anonymous file
+  kOrNone,    // an optional whose emptiness is a fact, and so is saved as null, never left out
+};
+
+#define FIELD(member) visit(#member, member, Tag::kPlain)
+#define NOISE(member) visit(#member, member, Tag::kNoise)
+#define IDENTITY(member) visit(#member, member, Tag::kIdentity)
+#define VERBATIM(member) visit(#member, member, Tag::kVerbatim)
+#define OR_NONE(member) visit(#member, member, Tag::kOrNone)
+
+// Takes one of the above for every field of the struct.
+#define FIELDS(...)                      \
   template <class Visit>                 \
   void visit_fields(Visit visit) {       \
-    visit(__VA_ARGS__);                  \
+    __VA_ARGS__;                         \
   }                                      \
   template <class Visit>                 \
   void visit_fields(Visit visit) const { \
-    visit(__VA_ARGS__);                  \
+    __VA_ARGS__;                         \
   }
+
+template <class T>
+concept HasFields = requires(T value) {
+  value.visit_fields(nullptr);
+};
+
+}  // namespace cudaprobe

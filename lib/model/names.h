@@ -1,7 +1,9 @@
 // The public sets of constants, and their names in text and JSON. "None" has the empty name.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "cudaprobe.h"
@@ -42,8 +44,8 @@ ENUM_NAMES(Route, {kNone, ""}, {kCubin, "cubin"}, {kPtx, "ptx"}, {kRuntime, "run
 // In the order in which they are tried.
 inline constexpr Route kRoutes[] = {Route::kCubin, Route::kPtx, Route::kRuntime, Route::kNvrtc};
 
-constexpr bool includes(cudaprobe_route routes, Route route) {
-  return (routes & static_cast<cudaprobe_route>(route)) != 0;
+inline bool includes(std::span<const Route> routes, Route route) {
+  return std::ranges::count(routes, route) != 0;
 }
 
 enum class ErrorKind : int32_t {
@@ -104,5 +106,32 @@ enum class Trial : int32_t {
   kFailed = CUDAPROBE_TRIAL_FAILED,
 };
 ENUM_NAMES(Trial, {kNotTried, "not-tried"}, {kPassed, "passed"}, {kFailed, "failed"})
+
+// What a finding is about.
+enum class Scope : int32_t {
+  kMachine = CUDAPROBE_SCOPE_MACHINE,
+  kGpu = CUDAPROBE_SCOPE_GPU,
+  kProcess = CUDAPROBE_SCOPE_PROCESS,
+  kPackage = CUDAPROBE_SCOPE_PACKAGE,
+  kFile = CUDAPROBE_SCOPE_FILE,
+};
+ENUM_NAMES(Scope, {kMachine, "machine"}, {kGpu, "gpu"}, {kProcess, "process"},
+           {kPackage, "package"}, {kFile, "file"})
+
+enum class Depth : int32_t {
+  kCompute = CUDAPROBE_DEPTH_COMPUTE,
+  kPassive = CUDAPROBE_DEPTH_PASSIVE,
+  kQuery = CUDAPROBE_DEPTH_QUERY,
+  kFull = CUDAPROBE_DEPTH_FULL,
+};
+ENUM_NAMES(Depth, {kCompute, "compute"}, {kPassive, "passive"}, {kQuery, "query"}, {kFull, "full"})
+
+enum class EditKind : int32_t {
+  kSetVariable = CUDAPROBE_EDIT_SET_VARIABLE,
+  kUnsetVariable = CUDAPROBE_EDIT_UNSET_VARIABLE,
+  kSetLimit = CUDAPROBE_EDIT_SET_LIMIT,
+};
+ENUM_NAMES(EditKind, {kSetVariable, "set-variable"}, {kUnsetVariable, "unset-variable"},
+           {kSetLimit, "set-limit"})
 
 }  // namespace cudaprobe

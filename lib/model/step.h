@@ -5,11 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "lib/base/list.h"
-#include "lib/model/check.h"
-#include "lib/model/fields.h"
-#include "lib/model/gpu/device.h"
-#include "lib/model/machine/machine.h"
+#include "lib/model/observation.h"
 
 namespace cudaprobe {
 
@@ -17,16 +13,29 @@ struct CompileRequest {
   Stage kernels_of = Stage::kVectorAdd;
   Capability capability;
   int32_t cuda_driver_version = 0;
-  List<NvrtcCopy> nvrtc;  // as the host finds them
-  WIRE_FIELDS(kernels_of, capability, cuda_driver_version, nvrtc)
+  List<NvrtcCopy> nvrtc;  // as the subject would find them
+  FIELDS(FIELD(kernels_of), FIELD(capability), FIELD(cuda_driver_version), FIELD(nvrtc))
+};
+
+// For the stages that only read files.
+struct ReadRequest {
+  ProcessView process;
+  List<std::string_view> paths;  // of binaries
+  bool is_about_another_machine = false;
+  bool wants_mps_pipes = false;
+  bool wants_sandbox_denials = false;
+  int32_t cuda_driver_version = 0;
+  FIELDS(FIELD(process), FIELD(paths), FIELD(is_about_another_machine), FIELD(wants_mps_pipes),
+         FIELD(wants_sandbox_denials), FIELD(cuda_driver_version))
 };
 
 // Each stage reads only the fields that it needs.
 struct Step {
   Stage stage = Stage::kKernelList;
   Route route = Route::kNone;
-  std::optional<size_t> device;  // the report's index for the GPU, copied into the check
-  int32_t index = 0;             // the GPU's ordinal in this worker, or NVML's index for it
+  std::optional<size_t> device;  // these two are copied into the check
+  std::optional<size_t> peer;
+  int32_t index = 0;  // the GPU's ordinal in this worker, or NVML's index for it
   std::string_view root;
   std::string_view library;
   uint64_t elements = 0;
@@ -34,18 +43,36 @@ struct Step {
   MatrixSize matrix;
   CompileRequest compile;
   std::string_view image;   // for the nvrtc route; empty if compiling failed
-  int64_t duration_ns = 0;  // for which a health check repeats
+  int64_t duration_ns = 0;  // for which a health check repeats, or binaries may be read
   uint32_t memory_percent = 0;
-  WIRE_FIELDS(duration_ns, memory_percent, stage, route, device, index, root, library, elements,
-              peer_ordinals, matrix, compile, image)
+  ReadRequest read;
+  List<LimitValue> limits;
+  FIELDS(FIELD(stage), FIELD(route), FIELD(device), FIELD(peer), FIELD(index), FIELD(root),
+         FIELD(library), FIELD(elements), FIELD(peer_ordinals), FIELD(matrix), FIELD(compile),
+         FIELD(image), FIELD(duration_ns), FIELD(memory_percent), FIELD(read), FIELD(limits))
 
-  Check new_check() const { return {.stage = stage, .route = route, .device = device}; }
+  Check new_check() const {
+    return {.stage = stage, .route = route, .device = device, .peer = peer};
+  }
 };
 
 // What a step says while it works, so that long work is not taken for a hang.
 struct Event {
   std::string_view path;  // that it reads next, where that could block
-  WIRE_FIELDS(path)
+  bool is_start = false;  // the host says this of each step as it sends it
+  FIELDS(FIELD(path))
+};
+
+// What every probe needs to know first.
+struct SystemOutline {
+  std::string_view root;  // with no link in it; empty for the real one
+  Origin origin;
+  std::optional<LibraryFile> libcuda;
+  std::optional<LibraryFile> nvml;
+  bool has_driver_files = false;
+  bool has_broken_ptx_compiler = false;
+  FIELDS(FIELD(root), FIELD(origin), FIELD(libcuda), FIELD(nvml), FIELD(has_driver_files),
+         FIELD(has_broken_ptx_compiler))
 };
 
 // Each stage fills only the fields that it learns.
@@ -60,8 +87,20 @@ struct Answer {
   List<KernelGpu> kernel_gpus;
   List<GpuState> gpu_states;
   std::string_view image;
-  WIRE_FIELDS(check, devices, image, kernel_gpus, gpu_states, device_count, driver_version,
-              cuda_driver_version, cuda_runtime_version, peer_access)
+  std::optional<SystemOutline> system;
+  std::optional<Environment> environment;
+  std::optional<Installation> installation;
+  std::optional<Machine> machine;
+  List<SandboxDenial> sandbox_denials;
+  List<ToolkitLibrary> toolkit_libraries;
+  List<NvrtcCopy> nvrtc;
+  std::optional<CuptiFacts> cupti;
+  std::optional<Inspection> inspection;
+  FIELDS(FIELD(check), FIELD(devices), FIELD(device_count), FIELD(driver_version),
+         FIELD(cuda_driver_version), FIELD(cuda_runtime_version), FIELD(peer_access),
+         FIELD(kernel_gpus), FIELD(gpu_states), FIELD(image), FIELD(system), FIELD(environment),
+         FIELD(installation), FIELD(machine), FIELD(sandbox_denials), FIELD(toolkit_libraries),
+         FIELD(nvrtc), FIELD(cupti), FIELD(inspection))
 };
 
 }  // namespace cudaprobe

@@ -9,18 +9,15 @@
 #include <type_traits>
 
 #include "lib/base/arena.h"
+#include "lib/base/enum_names.h"
 #include "lib/base/list.h"
 #include "lib/base/text.h"
+#include "lib/model/fields.h"
 
 namespace cudaprobe {
 
 template <class T>
 concept WireScalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
-
-template <class T>
-concept WireStruct = requires(T value) {
-  value.visit_fields(nullptr);
-};
 
 class WireWriter {
  public:
@@ -44,9 +41,9 @@ class WireWriter {
     write(items.size());
     for (const T& item : items) write(item);
   }
-  template <WireStruct T>
+  template <HasFields T>
   void write(const T& value) {
-    value.visit_fields([this](const auto&... field) { (this->write(field), ...); });
+    value.visit_fields([this](const char*, const auto& field, Tag) { this->write(field); });
   }
 
  private:
@@ -62,6 +59,7 @@ class WireReader {
   void read(T& value) {
     const std::string_view bytes = next_bytes(sizeof value);
     if (!failed_) memcpy(&value, bytes.data(), sizeof value);
+    if constexpr (std::is_enum_v<T>) failed_ = failed_ || !is_named(value);
   }
   void read(bool& value) { value = next<uint8_t>() != 0; }
   void read(std::string_view& text) { text = arena_.copy(next_bytes(next<size_t>())); }
@@ -73,9 +71,9 @@ class WireReader {
   void read(List<T>& items) {
     for (auto left = next<size_t>(); left > 0 && !failed_; --left) items.push(arena_, next<T>());
   }
-  template <WireStruct T>
+  template <HasFields T>
   void read(T& value) {
-    value.visit_fields([this](auto&... field) { (this->read(field), ...); });
+    value.visit_fields([this](const char*, auto& field, Tag) { this->read(field); });
   }
 
   bool is_complete() const { return !failed_ && rest_.empty(); }

@@ -80,6 +80,9 @@ struct FileStatus {
 Result<FileStatus> file_status(Arena& arena, std::string_view path);
 Result<std::string_view> real_path(Arena& arena, std::string_view path);
 
+// Whether writing to one would replace the other, whether or not it exists yet.
+bool is_same_file(std::string_view left, std::string_view right);
+
 // Neither follows a link at the end of the path.
 Result<FileStatus> link_status(Arena& arena, std::string_view path);
 Result<std::string_view> link_target(Arena& arena, std::string_view path);

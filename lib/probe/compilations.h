@@ -8,7 +8,7 @@
 
 namespace cudaprobe {
 
-// For each described GPU, in the report's order, and each of the steps that goes by the nvrtc
+// For each described GPU, in the observation's order, and each of the steps that goes by the nvrtc
 // route.
 struct Compiled {
   size_t device = 0;

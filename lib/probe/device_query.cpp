@@ -1,7 +1,7 @@
 #include "lib/probe/device_query.h"
 
-#include "lib/host/libraries/libraries.h"
 #include "lib/nvidia/driver.h"
+#include "lib/probe/reading.h"
 
 namespace cudaprobe {
 namespace {
@@ -22,56 +22,66 @@ std::array<Step, 2> cuda_start_steps(std::string_view libcuda, std::optional<siz
 }
 
 Result<Worker*> describe_devices(Probe& probe) {
-  Report& report = probe.report;
-  report.facts.libcuda = find_library(probe.arena, probe.settings.root, kDriverSoname);
-  if (!report.facts.libcuda) {
+  Observation& seen = probe.seen;
+  Worker* worker = nullptr;
+  if (!probe.system) {
+    // If it cannot start, that matters only where there is a libcuda to load.
+    if (const Result<Worker*> first = probe.start_worker()) worker = *first;
+    TRY(read_system(probe, worker));
+    if (!probe.system) return nullptr;
+  }
+  probe.subject.libcuda = probe.system->libcuda;
+  if (!probe.subject.libcuda) {
     probe.record_missing_library(Stage::kDriverLoad, kDriverSoname);
     return nullptr;
   }
-  const auto preparation = cuda_start_steps(report.facts.libcuda->path);
-  TRY_LET(worker, probe.start_worker());
+  const auto preparation = cuda_start_steps(probe.subject.libcuda->path);
+  if (worker == nullptr || !worker->is_usable()) {
+    TRY_LET(fresh, probe.start_worker());
+    worker = fresh;
+  }
   TRY_LET(started, probe.ask(*worker, preparation));
   if (!started.check.passed()) return nullptr;
-  report.facts.cuda_device_count = started.device_count;
+  seen.cuda_device_count = started.device_count;
 
   List<Step> steps;
   for (int32_t ordinal = 0; ordinal < started.device_count.value_or(0); ++ordinal) {
     if (!probe.settings.selector.may_match(ordinal)) continue;
     steps.push(probe.arena,
-               {.stage = Stage::kDeviceQuery, .device = report.devices.size(), .index = ordinal});
-    report.devices.push(probe.arena, {.ordinal = ordinal});
+               {.stage = Stage::kDeviceQuery, .device = seen.devices.size(), .index = ordinal});
+    seen.devices.push(probe.arena, {.ordinal = ordinal});
   }
   TRY(probe.ask_in_turn(worker, preparation, steps, [](const Step&, Answer&) {}));
   TRY(probe.keep_selected_devices());
   return worker;
 }
 
-bool was_described(const Report& report, size_t device) {
-  return report.checks.find([device](const Check& check) {
+bool was_described(const Observation& seen, size_t device) {
+  return seen.checks.find([device](const Check& check) {
     return check.stage == Stage::kDeviceQuery && check.device == device && check.passed();
   }) != nullptr;
 }
 
 Status query_peer_access(Probe& probe, Worker* worker) {
-  Report& report = probe.report;
+  Observation& seen = probe.seen;
   List<size_t> described;
-  for (size_t device = 0; device < report.devices.size(); ++device) {
-    if (was_described(report, device)) described.push(probe.arena, device);
+  for (size_t device = 0; device < seen.devices.size(); ++device) {
+    if (was_described(seen, device)) described.push(probe.arena, device);
   }
   List<Step> steps;
   for (const size_t device : described) {
     Step step{
-        .stage = Stage::kPeerAccess, .device = device, .index = *report.devices[device].ordinal};
+        .stage = Stage::kPeerAccess, .device = device, .index = *seen.devices[device].ordinal};
     for (const size_t peer : all_but(probe.arena, described, device)) {
-      step.peer_ordinals.push(probe.arena, *report.devices[peer].ordinal);
+      step.peer_ordinals.push(probe.arena, *seen.devices[peer].ordinal);
     }
     if (!step.peer_ordinals.empty()) steps.push(probe.arena, step);
   }
-  const auto preparation = cuda_start_steps(report.facts.libcuda->path);
+  const auto preparation = cuda_start_steps(probe.subject.libcuda->path);
   return probe.ask_in_turn(worker, preparation, steps, [&](const Step& step, Answer& answer) {
     const List<size_t> peers = all_but(probe.arena, described, *step.device);
     for (size_t i = 0; i < std::min(peers.size(), answer.peer_access.size()); ++i) {
-      report.peers.push(probe.arena, {*step.device, peers[i], answer.peer_access[i]});
+      seen.peers.push(probe.arena, {*step.device, peers[i], answer.peer_access[i]});
     }
   });
 }

@@ -10,12 +10,12 @@ namespace cudaprobe {
 // The steps that start CUDA with this libcuda. A failure is charged to `device`, if there is one.
 std::array<Step, 2> cuda_start_steps(std::string_view libcuda, std::optional<size_t> device = {});
 
-// Fills the report with the selected GPUs and their attributes, without a context. Returns the
+// Fills the observation with the selected GPUs and their attributes, without a context. Returns the
 // worker in which CUDA is now running, or null if CUDA did not start.
 Result<Worker*> describe_devices(Probe& probe);
 
 // Whether the survey got to the end with this GPU.
-bool was_described(const Report& report, size_t device);
+bool was_described(const Observation& seen, size_t device);
 
 // Asks, for each ordered pair of described GPUs, whether the first can reach the second's memory.
 Status query_peer_access(Probe& probe, Worker* worker);

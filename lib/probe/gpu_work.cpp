@@ -6,29 +6,29 @@
 namespace cudaprobe {
 
 Result<Assignment> start_worker_for(Probe& probe, size_t index, std::optional<size_t> peer_index) {
-  const Device& device = probe.report.devices[index];
-  const Device& peer = probe.report.devices[peer_index.value_or(index)];
+  const Device& device = probe.seen.devices[index];
+  const Device& peer = probe.seen.devices[peer_index.value_or(index)];
   const bool narrows = !probe.workers.in_process() && !device.uuid.empty() && !peer.uuid.empty();
   const VariableChange mask = {
       kVisibleDevices,
       peer_index ? probe.arena.concat({device.uuid, ',', peer.uuid}) : device.uuid};
   TRY_LET(worker, probe.start_worker({&mask, narrows ? 1U : 0U}));
-  for (const Step& step : cuda_start_steps(probe.report.facts.libcuda->path, index)) {
+  for (const Step& step : cuda_start_steps(probe.subject.libcuda->path, index)) {
     worker->queue(step);
   }
   return narrows ? Assignment{worker, 0, 1} : Assignment{worker, *device.ordinal, *peer.ordinal};
 }
 
-List<Step> steps_by_routes(Arena& arena, cudaprobe_route routes, Step step) {
+List<Step> steps_by_routes(Arena& arena, std::span<const Route> routes, Step step) {
   List<Step> steps;
-  for (const Route route : kRoutes) {
+  for (const Route route : routes) {
     step.route = route;
-    if (includes(routes, route)) steps.push(arena, step);
+    steps.push(arena, step);
   }
   return steps;
 }
 
-List<Step> vector_add_steps(Arena& arena, cudaprobe_route routes, uint64_t elements) {
+List<Step> vector_add_steps(Arena& arena, std::span<const Route> routes, uint64_t elements) {
   return steps_by_routes(arena, routes, {.stage = Stage::kVectorAdd, .elements = elements});
 }
 
@@ -41,12 +41,12 @@ Result<std::span<Worker*>> run_on_some_devices(Probe& probe, Worker* first_worke
                                                std::span<const Step> steps,
                                                Callback<bool(size_t device)> is_wanted) {
   List<Worker*> workers;
-  const auto worker_of = probe.arena.make_array<Worker*>(probe.report.devices.size());
+  const auto worker_of = probe.arena.make_array<Worker*>(probe.seen.devices.size());
   TRY(probe.arena.status());
-  for (size_t index = 0; index < probe.report.devices.size(); ++index) {
-    if (!was_described(probe.report, index) || !is_wanted(index)) continue;
+  for (size_t index = 0; index < probe.seen.devices.size(); ++index) {
+    if (!was_described(probe.seen, index) || !is_wanted(index)) continue;
     const bool reuses_first = workers.empty() && first_worker->is_usable();
-    TRY_LET(assigned, reuses_first ? Assignment{first_worker, *probe.report.devices[index].ordinal}
+    TRY_LET(assigned, reuses_first ? Assignment{first_worker, *probe.seen.devices[index].ordinal}
                                    : start_worker_for(probe, index));
     assigned.worker->queue({.stage = Stage::kContext, .device = index, .index = assigned.ordinal});
     for (Step step : steps) {

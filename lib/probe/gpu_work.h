@@ -8,8 +8,12 @@
 namespace cudaprobe {
 
 constexpr uint64_t kDefaultVectorElements = 50'000;
-constexpr cudaprobe_route kDefaultRoutes =
-    CUDAPROBE_ROUTE_CUBIN | CUDAPROBE_ROUTE_PTX | CUDAPROBE_ROUTE_RUNTIME;
+inline constexpr Route kDefaultRoutes[] = {Route::kCubin, Route::kPtx, Route::kRuntime};
+
+inline std::span<const Route> required_routes_or(const Request& request,
+                                                 std::span<const Route> usual) {
+  return request.required_routes.empty() ? usual : std::span<const Route>(request.required_routes);
+}
 
 // A worker, and the ordinals that the GPUs have in it.
 struct Assignment {
@@ -24,8 +28,8 @@ Result<Assignment> start_worker_for(Probe& probe, size_t index,
                                     std::optional<size_t> peer_index = {});
 
 // A copy of the step for each of the routes.
-List<Step> steps_by_routes(Arena& arena, cudaprobe_route routes, Step step);
-List<Step> vector_add_steps(Arena& arena, cudaprobe_route routes, uint64_t elements);
+List<Step> steps_by_routes(Arena& arena, std::span<const Route> routes, Step step);
+List<Step> vector_add_steps(Arena& arena, std::span<const Route> routes, uint64_t elements);
 
 // Opens a context on every described GPU and runs the steps in it. Each GPU has its own worker, so
 // all work at once, and a hang or a crash on one costs the others nothing. `first_worker` is the

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
+#include "lib/base/scratch_arena.h"
 #include "lib/base/strings.h"
+#include "lib/diagnosis/diagnose.h"
 #include "lib/diagnosis/gpu/health_limits.h"
-#include "lib/host/libraries/toolkits.h"
 #include "lib/model/libraries/cuda_releases.h"
 #include "lib/probe/device_query.h"
-#include "lib/probe/doctor.h"
 #include "lib/probe/gpu_work.h"
-#include "lib/probe/health_results.h"
 #include "lib/probe/machine_state.h"
-#include "lib/probe/vitals_log.h"
+#include "lib/probe/reading.h"
 
 namespace cudaprobe {
 namespace {
@@ -20,7 +19,7 @@ using std::chrono::seconds;
 
 constexpr uint32_t kDefaultMemoryPercent = 95;
 constexpr uint32_t kIntegratedMemoryPercent = 25;  // the host lives in that memory too
-// How much longer than planned a phase may take, so that one hung GPU leaves time for the others.
+// A GPU that is silent for this long has hung, however much time is left.
 constexpr Duration kPatience = seconds(60);
 // A burn-in goes in rounds, with a reading of NVML in each. Their number bounds the host's memory.
 constexpr Duration kShortestRound = seconds(10);
@@ -36,26 +35,27 @@ MatrixSize matrix_for(const Device& device) {
   return {128 * across, 128 * across, 128 * across};
 }
 
-// The installed cuBLAS may not suit this driver or GPU. That explains a refusal or a crash, but not
-// a wrong result, a hang, a kill or an error of the GPU's context.
-bool may_be_the_librarys_fault(const Check& check) {
-  const bool is_refusal = check.was_refused() && check.library != Library::kDriver;
-  return is_refusal || (check.outcome == Outcome::kCrashed && !check.was_killed());
+bool has_passed(const List<Check>& checks, size_t index, Route route) {
+  return checks.find([=](const Check& check) {
+    return check.device == index && check.stage == Stage::kVectorAdd && check.route == route &&
+           check.passed();
+  }) != nullptr;
 }
 
 class HealthRun {
  public:
   HealthRun(Probe& probe, const HealthRequest& request, std::span<Worker*> worker_of)
-      : probe_(probe), report_(probe.report), request_(request), worker_of_(worker_of) {}
+      : probe_(probe), seen_(probe.seen), request_(request), worker_of_(worker_of) {}
 
   Status load_all(Duration duration) {
-    const List<size_t> gpus = results_.fault_free_gpus();
+    const List<size_t> gpus = fault_free_gpus();
     const int64_t turns = probe_.workers.in_process() ? std::max<int64_t>(1, std::ssize(gpus)) : 1;
     const Duration each = duration / turns / std::ssize(kLoadStages);
     for (const size_t index : gpus) {
-      const Device& device = report_.devices[index];
+      const Device& device = seen_.devices[index];
       const bool is_integrated = device.has("integrated");
-      const Route route = results_.has_passed(index, Route::kCubin) ? Route::kCubin : Route::kPtx;
+      const Route route =
+          has_passed(seen_.checks, index, Route::kCubin) ? Route::kCubin : Route::kPtx;
       for (const Stage stage : {Stage::kPageableToGpu, Stage::kPageableToHost})
         queue(index, {stage});
       queue(index, {Stage::kMemoryBandwidth});
@@ -72,7 +72,7 @@ class HealthRun {
 
   // One GPU at a time, since several may share a PCIe switch's link to the host.
   Status copy_pinned() {
-    for (const size_t index : results_.fault_free_gpus()) {
+    for (const size_t index : fault_free_gpus()) {
       queue(index, {Stage::kPinnedToGpu});
       queue(index, {Stage::kPinnedToHost});
       TRY(finish_phase());
@@ -81,60 +81,67 @@ class HealthRun {
   }
 
   Status multiply_by_cublas() {
-    const int32_t driver_major = cuda_major(report_.facts.cuda_driver_version.value_or(0));
-    const auto copies =
-        find_toolkit_libraries(probe_.arena, {probe_.settings.root}, "libcublas.so");
-    const ToolkitLibrary* cublas = copies.find([=](const ToolkitLibrary& copy) {
+    const int32_t driver_major = cuda_major(seen_.cuda_driver_version.value_or(0));
+    TRY_LET(found,
+            read_files(probe_, {.stage = Stage::kFindToolkitLibrary, .library = "libcublas.so"}));
+    if (!found.check.passed()) return {};
+    const ToolkitLibrary* cublas = found.toolkit_libraries.find([=](const ToolkitLibrary& copy) {
       return copy.version && copy.version->major <= driver_major;
     });
-    for (const size_t index : results_.fault_free_gpus()) {
+    for (const size_t index : fault_free_gpus()) {
       if (cublas == nullptr) {
-        results_.keep({.stage = Stage::kCublas,
-                       .device = index,
-                       .detail = "no cuBLAS for this driver is installed"});
+        seen_.checks.push(probe_.arena, {.stage = Stage::kCublas,
+                                         .device = index,
+                                         .detail = "no cuBLAS for this driver is installed"});
       } else {
         queue(index, {.stage = Stage::kCublas,
                       .library = cublas->path,
-                      .matrix = matrix_for(report_.devices[index])});
+                      .matrix = matrix_for(seen_.devices[index])});
       }
     }
-    TRY(finish_phase());
-    for (Check& check : report_.checks) {
-      if (check.stage != Stage::kCublas || !may_be_the_librarys_fault(check)) continue;
-      check = {.stage = check.stage, .device = check.device, .detail = check.detail};
-    }
-    return {};
+    return finish_phase();
   }
 
   // In a ring, so that each GPU sends once and receives once. Each pair has a worker of its own.
   Status copy_between_gpus() {
     List<size_t> ring;
-    for (const size_t index : results_.fault_free_gpus()) {
+    for (const size_t index : fault_free_gpus()) {
       // Two processes open each GPU, and no process can open two MIG instances.
-      const Device& device = report_.devices[index];
+      const Device& device = seen_.devices[index];
       if (device.attribute("compute_mode") == kComputeModeDefault &&
           starts_with(device.uuid, "GPU-")) {
         ring.push(probe_.arena, index);
-      } else if (report_.devices.size() > 1) {
-        results_.keep({.stage = Stage::kPeerCopy,
-                       .device = index,
-                       .detail = "it is a MIG instance, or in an exclusive mode"});
+      } else if (seen_.devices.size() > 1) {
+        seen_.checks.push(probe_.arena,
+                          {.stage = Stage::kPeerCopy,
+                           .device = index,
+                           .detail = "it is a MIG instance, or in an exclusive mode"});
       }
     }
     if (ring.size() < 2) return {};
     for (size_t i = 0; i < ring.size(); ++i) TRY(start_pair(ring[i], ring[(i + 1) % ring.size()]));
-    TRY(finish_phase());
-    for (size_t i = 0; i < ring.size(); ++i) {
-      const auto to = device_label(probe_.arena, report_.devices[ring[(i + 1) % ring.size()]]);
-      if (Check* check = results_.find(ring[i], Stage::kPeerCopy, Route::kNone)) {
-        check->detail =
-            probe_.arena.concat({"to ", to, check->detail.empty() ? "" : ": ", check->detail});
-      }
-    }
-    return {};
+    return finish_phase();
   }
 
  private:
+  // Those that are idle, can take our PTX, and have had nothing go wrong so far.
+  List<size_t> fault_free_gpus() {
+    ScratchArena scratch(probe_.arena);
+    const Digest digest = make_digest(scratch, probe_.request, probe_.observation(), kHealthRules);
+    List<size_t> indices;
+    for (size_t index = 0; index < digest.devices.size(); ++index) {
+      const auto is_fault = [index](const Check& check) {
+        return check.device == index && check.went_wrong();
+      };
+      if (has_passed(digest.checks, index, Route::kPtx) &&
+          digest.checks.find(is_fault) == nullptr &&
+          sign_of_use(scratch, digest.facts, digest.devices[index]).empty()) {
+        indices.push(probe_.arena, index);
+      }
+    }
+    return indices;
+  }
+
   void queue(size_t index, Step step) {
     step.device = index;
     worker_of_[index]->queue(step);
@@ -144,24 +151,25 @@ class HealthRun {
     TRY_LET(assigned, start_worker_for(probe_, from, to));
     worker_of_[from] = assigned.worker;
     queue(from, {.stage = Stage::kContext, .index = assigned.ordinal});
-    queue(from, {.stage = Stage::kPeerCopy, .index = assigned.peer_ordinal});
+    queue(from, {.stage = Stage::kPeerCopy, .peer = to, .index = assigned.peer_ordinal});
     return {};
   }
 
   Status finish_phase(Duration planned = {}) {
     const Duration spare = probe_.workers.time_left() - planned;
-    const Duration patience = std::min(worker_of_.size() > 1 ? spare / 2 : spare, kPatience);
-    TRY(probe_.workers.wait(now() + planned + std::min(spare, patience)));
+    // Of several GPUs, one that is slow must leave time for the others' later phases.
+    const Duration share = worker_of_.size() > 1 ? std::min(spare, spare / 2) : spare;
+    TRY(probe_.workers.wait(now() + planned + share, kPatience));
     for (Worker* worker : worker_of_) {
       if (worker == nullptr) continue;
-      for (const Answer& answer : worker->take_answers()) results_.keep(answer.check);
+      for (const Answer& answer : worker->take_answers())
+        seen_.checks.push(probe_.arena, answer.check);
     }
     return probe_.arena.status();
   }
 
   Probe& probe_;
-  Report& report_;
-  HealthResults results_{probe_.arena, report_};
+  Observation& seen_;
   const HealthRequest& request_;
   std::span<Worker*> worker_of_;  // by device; null for one that is left alone
 };
@@ -169,9 +177,11 @@ class HealthRun {
 }  // namespace
 
 Status observe_health(Probe& probe, const HealthRequest& request) {
-  Report& report = probe.report;
-  report.required_routes = CUDAPROBE_ROUTE_PTX;  // by which the checks' own kernels go
-  read_setup(probe);
+  probe.request.required_routes.push(probe.arena,
+                                     Route::kPtx);  // by which the checks' own kernels go
+  TRY(read_system(probe));
+  if (!probe.system) return {};
+  TRY(begin_reading_files(probe, {.stage = Stage::kReadSetup}));
   TRY_LET(machine_worker, begin_reading_gpus(probe));
   TRY_LET(first_worker, describe_devices(probe));
   TRY(read_machine_state(probe, machine_worker));
@@ -179,10 +189,10 @@ Status observe_health(Probe& probe, const HealthRequest& request) {
     list_after_failure(probe);
     return {};
   }
-  VitalsLog vitals(probe, machine_worker);
+  const Facts facts = probe.facts();
 
   const auto is_idle = [&](size_t index) {
-    return sign_of_use(probe.arena, report.facts, report.devices[index]).empty();
+    return sign_of_use(probe.arena, facts, probe.seen.devices[index]).empty();
   };
   const List<Step> steps = vector_add_steps(probe.arena, kDefaultRoutes, kDefaultVectorElements);
   TRY_LET(worker_of, run_on_some_devices(probe, first_worker, steps, is_idle));
@@ -193,14 +203,14 @@ Status observe_health(Probe& probe, const HealthRequest& request) {
   for (int64_t left = rounds; left > 0; --left) {
     // The other work of each round comes out of the duration too.
     TRY(run.load_all(std::max(end - now(), Duration::zero()) / left));
-    TRY(vitals.read());
+    TRY(read_gpus_again(probe, machine_worker));
     TRY(run.copy_pinned());
     if (now() >= end) break;
   }
   TRY(run.multiply_by_cublas());
-  TRY(vitals.read());
+  TRY(read_gpus_again(probe, machine_worker));
   TRY(run.copy_between_gpus());
-  vitals.record();
+
   return read_machine_state(probe, nullptr);
 }
 

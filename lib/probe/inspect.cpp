@@ -1,10 +1,10 @@
 #include "lib/probe/inspect.h"
 
 #include "lib/base/strings.h"
-#include "lib/host/binary/inspect_files.h"
-#include "lib/host/program/environment.h"
 #include "lib/model/libraries/cuda_releases.h"
 #include "lib/probe/device_query.h"
+#include "lib/probe/machine_state.h"
+#include "lib/probe/reading.h"
 
 namespace cudaprobe {
 namespace {
@@ -45,38 +45,33 @@ bool depends_on_the_driver(const Binary& binary) {
 
 }  // namespace
 
-Status inspect(Probe& probe, const InspectRequest& request) {
-  Report& report = probe.report;
-  Inspection& inspection = report.inspection;
+Status observe_binaries(Probe& probe, const InspectRequest& request) {
+  Observation& seen = probe.seen;
+
   TRY_LET(driver, described_driver(request.driver));
   if (request.architectures != nullptr) {
     if (!probe.settings.selector.terms.empty()) {
       return invalid_argument({"give either architectures or a selector of this machine's GPUs"});
     }
     TRY_LET(devices, described_devices(probe.arena, request.architectures));
-    report.devices = devices;
+    seen.devices = devices;
   }
-  inspection.is_about_another_machine = request.architectures != nullptr || driver;
+  probe.request.assumed_cuda_version = driver;
+  Step step = {.stage = Stage::kReadBinaries,
+               .read = {.is_about_another_machine = request.architectures != nullptr || driver}};
+  step.read.paths.push_all(probe.arena, request.paths);
 
-  Workers& workers = probe.workers;
-  const auto may_go_on = [&] { return !workers.is_cancelled() && workers.time_left().count() > 0; };
-  TRY(inspect_files(probe.arena, probe.settings.root, request.paths, may_go_on, inspection));
-  if (workers.is_cancelled()) return cancelled();
-  if (request.architectures == nullptr && inspection.binaries.find(depends_on_the_driver)) {
-    TRY(describe_devices(probe));
+  TRY(read_system(probe));
+  step.duration_ns = probe.workers.time_left().count();
+  if (probe.system) TRY(read_files(probe, step));
+  if (!seen.inspection) {
+    seen.inspection = {.is_about_another_machine = step.read.is_about_another_machine};
+    seen.inspection->unread.push(probe.arena, "the files were not read to the end");
   }
-
-  if (inspection.is_about_another_machine) {
-    report.facts.driver_version = {};
-    report.facts.cuda_driver_version = driver;
-  } else {
-    inspection.loader.jit_disabled = is_switched_on(kDisablePtx);
-    inspection.loader.jit_forced = is_switched_on(kForcePtx);
-    // A driver that does not start, such as a stub, may state any version.
-    if (report.devices.empty()) report.facts.cuda_driver_version.reset();
-  }
-  inspection.loader.cuda_version = report.facts.cuda_driver_version;
-  return {};
+  if (request.architectures != nullptr || !seen.inspection->binaries.find(depends_on_the_driver))
+    return {};
+  TRY(describe_devices(probe));
+  return investigate_failure(probe);
 }
 
 }  // namespace cudaprobe

@@ -16,6 +16,6 @@ struct InspectRequest {
   const char* driver = nullptr;
 };
 
-Status inspect(Probe& probe, const InspectRequest& request);
+Status observe_binaries(Probe& probe, const InspectRequest& request);
 
 }  // namespace cudaprobe

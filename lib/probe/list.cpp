@@ -2,9 +2,8 @@
 
 #include <array>
 
-#include "lib/host/libraries/libraries.h"
-#include "lib/host/machine/machine.h"
 #include "lib/nvidia/nvml.h"
+#include "lib/probe/reading.h"
 
 namespace cudaprobe {
 namespace {
@@ -15,26 +14,26 @@ bool is_same_gpu(const Device& left, const Device& right) {
 }
 
 void merge(Probe& probe, const Device& described) {
-  for (Device& device : probe.report.devices) {
+  for (Device& device : probe.seen.devices) {
     if (is_same_gpu(device, described)) return device.learn(described);
   }
-  probe.report.devices.push(probe.arena, described);
+  probe.seen.devices.push(probe.arena, described);
 }
 
 Status ask_nvml(Probe& probe, Worker* worker) {
-  Report& report = probe.report;
-  report.facts.nvml = find_library(probe.arena, probe.settings.root, kNvmlSoname);
-  if (!report.facts.nvml) {
+  Observation& seen = probe.seen;
+  probe.subject.nvml = probe.system->nvml;
+  if (!probe.subject.nvml) {
     probe.record_missing_library(Stage::kNvmlInit, kNvmlSoname);
     return {};
   }
   const std::array<Step, 1> preparation = {
-      {{.stage = Stage::kNvmlInit, .library = report.facts.nvml->path}}};
+      {{.stage = Stage::kNvmlInit, .library = probe.subject.nvml->path}}};
   TRY_LET(started, probe.ask(*worker, preparation));
   const int32_t count = started.device_count.value_or(0);
 
   // Both lists are in PCI order, but in a container NVML may see fewer GPUs.
-  const bool lists_agree = static_cast<size_t>(count) == report.devices.size();
+  const bool lists_agree = static_cast<size_t>(count) == seen.devices.size();
   List<Step> steps;
   for (int32_t index = 0; index < count; ++index) {
     steps.push(probe.arena, {.stage = Stage::kNvmlDevice, .index = index});
@@ -50,10 +49,12 @@ Status ask_nvml(Probe& probe, Worker* worker) {
 Status list_devices(Probe& probe, bool details) {
   TRY(probe.settings.selector.check_no_ordinals());
   TRY_LET(worker, probe.start_worker());
-  const std::array<Step, 1> steps = {{{.stage = Stage::kKernelList, .root = probe.settings.root}}};
+  TRY(read_system(probe, worker));
+  if (!probe.system) return {};
+  const std::array<Step, 1> steps = {{{.stage = Stage::kKernelList, .root = probe.root()}}};
   TRY_LET(listed, probe.ask(*worker, steps));
   if (!listed.check.passed()) return {};
-  probe.report.devices = listed.devices;
+  probe.seen.devices = listed.devices;
 
   // WSL2 and Jetson have no such files, and the files know nothing of MIG instances.
   const List<Device>& devices = listed.devices;
@@ -62,9 +63,7 @@ Status list_devices(Probe& probe, bool details) {
       !probe.settings.selector.unmatched_terms(probe.arena, devices).empty()) {
     TRY(ask_nvml(probe, worker));
   }
-  if (probe.report.devices.empty()) {
-    probe.report.facts.machine = read_machine({probe.arena, probe.settings.root});
-  }
+  if (probe.seen.devices.empty()) TRY(read_files(probe, {.stage = Stage::kReadMachine}));
   return probe.keep_selected_devices();
 }
 

@@ -1,15 +1,13 @@
 lib_sources += files(
-  'attempt.cpp',
   'compilations.cpp',
   'device_query.cpp',
   'doctor.cpp',
   'gpu_work.cpp',
   'health.cpp',
-  'health_results.cpp',
   'inspect.cpp',
   'list.cpp',
   'machine_state.cpp',
   'probe.cpp',
+  'reading.cpp',
   'trials.cpp',
-  'vitals_log.cpp',
 )

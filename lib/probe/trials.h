@@ -1,12 +1,10 @@
-// Tries the fixes that are changes of environment or library, and searches for one where the rules
-// have none.
+// Runs the trials that the doctor's rules ask for, one at a time, while there is time.
 #pragma once
 
 #include "lib/probe/probe.h"
 
 namespace cudaprobe {
 
-// Updates the report's findings, which the rules must have filled in.
 Status run_trials(Probe& probe);
 
 }  // namespace cudaprobe

@@ -140,10 +140,11 @@ class DeviceRows {
   Text& out_;
 };
 
-void write_devices(Arena& arena, const Report& report, Text& out) {
+void write_devices(Arena& arena, const Conclusion& report, Text& out) {
   const auto ordinal = [&](const Device& device) {
     return device.ordinal ? arena.concat({*device.ordinal}) : kUnknown;
   };
+
   out.line({"Detected ", report.devices.size(), " CUDA Capable device(s)"});
   for (const Device& device : report.devices) {
     out.line({});
@@ -160,7 +161,7 @@ void write_devices(Arena& arena, const Report& report, Text& out) {
   out.line({});
 }
 
-void write_failure(Arena& arena, const Report& report, Text& out) {
+void write_failure(Arena& arena, const Conclusion& report, Text& out) {
   // The sample's line. The runtime would have passed on the driver's number.
   const Check* refusal = report.checks.find(
       [](const Check& check) { return !check.device && check.library == Library::kDriver; });
@@ -173,7 +174,7 @@ void write_failure(Arena& arena, const Report& report, Text& out) {
 
 }  // namespace
 
-void write_device_query(Arena& arena, const Report& report, Text& out) {
+void write_device_query(Arena& arena, const Conclusion& report, Text& out) {
   out.line({" CUDA Device Query (Runtime API) version (CUDART static linking)"});
   out.line({});
   if (!report.devices.empty()) write_devices(arena, report, out);

@@ -7,7 +7,7 @@
 namespace cudaprobe {
 namespace {
 
-void write_gpu(Arena& arena, const Report& report, size_t index, Text& out) {
+void write_gpu(Arena& arena, const Conclusion& report, size_t index, Text& out) {
   const Device& device = report.devices[index];
   out.append({"  "});
   if (device.ordinal) out.append({"GPU ", *device.ordinal, "  "});
@@ -16,14 +16,15 @@ void write_gpu(Arena& arena, const Report& report, size_t index, Text& out) {
   if (device.free_memory_bytes)
     out.append({"  ", *device.free_memory_bytes / kMebibyte, " MiB free"});
   if (report.devices.size() > 1 && device.ordinal) {
-    out.append({"  ", name_of(device.verdict), report.best_device == index ? " (best)" : ""});
+    out.append({"  ", name_of(report.verdict_on(device).verdict),
+                report.best_device == index ? " (best)" : ""});
   }
   out.line({});
 }
 
 }  // namespace
 
-void write_doctor_inventory(Arena& arena, const Report& report, Text& out) {
+void write_doctor_inventory(Arena& arena, const Conclusion& report, Text& out) {
   const Facts& facts = report.facts;
   if (facts.driver_version.empty() && report.devices.empty()) return;
   out.line({});
@@ -34,17 +35,18 @@ void write_doctor_inventory(Arena& arena, const Report& report, Text& out) {
       (facts.cuda_device_count || !starts_with(report.cause_id(), "library."))) {
     out.append({" (CUDA ", cuda_version_text(arena, facts.cuda_driver_version), ')'});
   }
-  if (facts.cuda_device_count) out.append_printable({"  ", facts.libcuda->path});
+  if (facts.cuda_device_count && facts.libcuda) out.append_printable({"  ", facts.libcuda->path});
   out.line({});
   for (size_t index = 0; index < report.devices.size(); ++index)
     write_gpu(arena, report, index, out);
 }
 
-void write_variables(Arena& arena, const Report& report, Text& out) {
+void write_variables(Arena& arena, const Conclusion& report, Text& out) {
+  if (!report.facts.environment) return;
   const List<Variable>& variables = report.facts.environment->variables;
   if (!variables.empty()) out.line({});
   for (const Variable& variable : variables) {
-    out.line({"  ", assignment(arena, variable.name(), variable.value)});
+    out.line({"  ", assignment(arena, variable.name, variable.value)});
   }
 }
 

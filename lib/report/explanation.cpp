@@ -30,8 +30,8 @@ List<LibraryCode> matching_codes(Arena& arena, std::string_view subject) {
 Error nothing_matches(Arena& arena, std::string_view subject) {
   constexpr size_t kMaxSuggestions = 6;
   List<std::string_view> similar;
-  for (const std::span<const FindingKind> table : kFindingTables) {
-    for (const FindingKind& kind : table) {
+  for (const FindingTable& table : kFindingTables) {
+    for (const FindingKind& kind : table.rows) {
       if (similar.size() < kMaxSuggestions && contains(kind.id, subject))
         similar.push(arena, kind.id);
     }

@@ -23,14 +23,14 @@ void write_labelled(Text& out, std::string_view label, Pieces text, Color color 
 
 bool reads_the_same(const Finding& left, const Finding& right) {
   return left.device && right.device && left.id == right.id && left.severity == right.severity &&
-         left.summary == right.summary && left.fix == right.fix &&
+         left.summary == right.summary && left.advice == right.advice &&
          left.trial_detail == right.trial_detail &&
          std::ranges::equal(left.evidence, right.evidence);
 }
 
 }  // namespace
 
-void write_findings(Arena& arena, const Report& report, Text& out) {
+void write_findings(Arena& arena, const Conclusion& report, Text& out) {
   for (const Finding& finding : report.findings) {
     // What holds alike for several GPUs is said once, where the first of them stands.
     const auto is_alike = [&](const Finding& each) { return reads_the_same(each, finding); };
@@ -47,7 +47,7 @@ void write_findings(Arena& arena, const Report& report, Text& out) {
     const bool is_cause = report.cause && &finding == &report.findings[*report.cause];
     if (!is_cause) write_labelled(out, "", {finding.summary});
     for (const std::string_view evidence : finding.evidence) write_labelled(out, "", {evidence});
-    if (!finding.fix.empty()) write_labelled(out, "fix", {finding.fix});
+    if (!finding.advice.empty()) write_labelled(out, "fix", {finding.advice});
     if (!finding.trial_detail.empty()) write_labelled(out, "", {finding.trial_detail});
   }
 }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "lib/base/text.h"
-#include "lib/model/report.h"
+#include "lib/model/conclusion.h"
 
 namespace cudaprobe {
 
 // Each finding after a blank line: its id, summary, evidence and fix.
-void write_findings(Arena& arena, const Report& report, Text& out);
+void write_findings(Arena& arena, const Conclusion& report, Text& out);
 
 }  // namespace cudaprobe

@@ -71,11 +71,11 @@ void write_check(Arena& arena, const Device& device, const Check& check, Text& o
 
 }  // namespace
 
-void write_health_figures(Arena& arena, const Report& report, Text& out) {
+void write_health_figures(Arena& arena, const Conclusion& report, Text& out) {
   for (size_t index = 0; index < report.devices.size(); ++index) {
     const Device& device = report.devices[index];
     out.line({});
-    write_device_heading(arena, device, out);
+    write_device_heading(arena, report, device, out);
     for (const Stage stage : kRows) {
       for (const Check& check : report.checks) {
         if (check.device == index && check.stage == stage) write_check(arena, device, check, out);

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "lib/base/text.h"
-#include "lib/model/report.h"
+#include "lib/model/conclusion.h"
 
 namespace cudaprobe {
 
 // For each GPU, every figure as a bar against its limit.
-void write_health_figures(Arena& arena, const Report& report, Text& out);
+void write_health_figures(Arena& arena, const Conclusion& report, Text& out);
 
 }  // namespace cudaprobe

@@ -45,7 +45,7 @@ void write_need(const Need& need, Text& out) {
              is_plain ? name_of(need.file.found_by) : name_of(need.state), ')'});
 }
 
-void write_binary(Arena& arena, const Report& report, const Binary& binary, Text& out) {
+void write_binary(Arena& arena, const Conclusion& report, const Binary& binary, Text& out) {
   out.line({});
   out.line({"  ", binary.path, "  (", name_of(binary.kind),
             binary.foreign_processor.empty() ? "" : ", ", binary.foreign_processor,
@@ -83,7 +83,7 @@ void write_need(const Need& need, Json& json) {
   json.end_object();
 }
 
-void write_binary(Arena& arena, const Report& report, const Binary& binary, Json& json) {
+void write_binary(Arena& arena, const Conclusion& report, const Binary& binary, Json& json) {
   json.begin_object();
   json.key("path").string(binary.path);
   json.key("kind").string(name_of(binary.kind));
@@ -111,7 +111,7 @@ void write_binary(Arena& arena, const Report& report, const Binary& binary, Json
 
 }  // namespace
 
-std::string_view inspection_headline(Arena& arena, const Report& report) {
+std::string_view inspection_headline(Arena& arena, const Conclusion& report) {
   if (report.cause) {
     const std::string_view answer = report.verdict == Verdict::kUnusable ? "Not usable: "
                                     : report.verdict == Verdict::kDegraded
@@ -128,7 +128,7 @@ std::string_view inspection_headline(Arena& arena, const Report& report) {
       {"Usable: nothing needed is missing, and there is code for ", join(arena, gpus, ", "), '.'});
 }
 
-void write_inspection_text(Arena& arena, const Report& report, Text& out) {
+void write_inspection_text(Arena& arena, const Conclusion& report, Text& out) {
   const Inspection& inspection = report.inspection;
   out.line({inspection_headline(arena, report)});
   write_findings(arena, report, out);
@@ -157,7 +157,7 @@ void write_inspection_text(Arena& arena, const Report& report, Text& out) {
   }
 }
 
-void write_binaries_json(Arena& arena, const Report& report, Json& json) {
+void write_binaries_json(Arena& arena, const Conclusion& report, Json& json) {
   json.key("binaries").begin_array();
   for (const Binary& binary : report.inspection.binaries) {
     ScratchArena scratch(arena);

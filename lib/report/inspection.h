@@ -5,13 +5,13 @@
 
 #include "lib/base/json.h"
 #include "lib/base/text.h"
-#include "lib/model/report.h"
+#include "lib/model/conclusion.h"
 
 namespace cudaprobe {
 
-std::string_view inspection_headline(Arena& arena, const Report& report);
-void write_inspection_text(Arena& arena, const Report& report, Text& out);
+std::string_view inspection_headline(Arena& arena, const Conclusion& report);
+void write_inspection_text(Arena& arena, const Conclusion& report, Text& out);
 // The key "binaries" and its value.
-void write_binaries_json(Arena& arena, const Report& report, Json& json);
+void write_binaries_json(Arena& arena, const Conclusion& report, Json& json);
 
 }  // namespace cudaprobe

@@ -12,15 +12,19 @@ namespace {
 
 class ReportWriter {
  public:
-  ReportWriter(Arena& arena, const Report& report, Text& out)
+  ReportWriter(Arena& arena, const Conclusion& report, Text& out)
       : arena_(arena), report_(report), json_(out) {}
 
   void write_report() {
     json_.begin_object();
     json_.key("schema").number(kJsonSchema);
-    json_.key("kind").string(name_of(report_.kind));
+    json_.key("kind").string(name_of(report_.request.kind));
     json_.key("verdict").string(name_of(report_.verdict));
     json_.key("cause").string_or_null(report_.cause_id());
+    json_.key("cause_index").number(report_.cause);
+    json_.key("scope").string(name_of(report_.request.policy().scope));
+    json_.key("is_prediction").boolean(report_.request.policy().is_prediction);
+    json_.key("exit_status").number(report_.exit_status);
     json_.key("headline").string(headline(arena_, report_));
     json_.key("driver_version").string_or_null(report_.facts.driver_version);
     json_.key("cuda_driver_version").number(report_.facts.cuda_driver_version);
@@ -30,7 +34,7 @@ class ReportWriter {
     write_objects("devices", report_.devices);
     write_objects("peers", report_.peers);
     write_objects("checks", report_.checks);
-    if (report_.kind == ProbeKind::kInspect) write_binaries_json(arena_, report_, json_);
+    if (report_.request.kind == ProbeKind::kInspect) write_binaries_json(arena_, report_, json_);
     json_.key("facts").begin_object();
     write_fields(report_.facts);
     json_.end_object();
@@ -57,14 +61,23 @@ class ReportWriter {
     json_.key("id").string(finding.id);
     json_.key("severity").string(name_of(finding.severity));
     write_device_id("device", finding.device);
+    json_.key("scope").string(name_of(finding.scope));
+    json_.key("scope_name").string_or_null(finding.scope_name);
     json_.key("summary").string(finding.summary);
     json_.key("evidence").begin_array();
     for (const std::string_view evidence : finding.evidence) json_.string(evidence);
     if (!finding.trial_detail.empty()) json_.string(finding.trial_detail);
     json_.end_array();
-    json_.key("fix").string(finding.fix);
+    json_.key("fix").string(finding.advice);
+    write_objects("edits", public_edits(arena_, finding.changes));
     json_.key("action").string_or_null(name_of(finding.action));
     json_.key("trial").string(name_of(finding.trial));
+  }
+
+  void write_fields(const PublicEdit& edit) {
+    json_.key("kind").string(name_of(edit.kind));
+    json_.key("name").string(edit.name);
+    json_.key("value").string(edit.value);
   }
 
   void write_fields(const Device& device) {
@@ -74,8 +87,8 @@ class ReportWriter {
     json_.key("pci_address").string_or_null(device.pci_address);
     json_.key("name").string_or_null(device.name);
     json_.key("ordinal").number(device.ordinal);
-    json_.key("verdict").string(name_of(device.verdict));
-    json_.key("reason").string_or_null(device.reason);
+    json_.key("verdict").string(name_of(report_.verdict_on(device).verdict));
+    json_.key("reason").string_or_null(report_.verdict_on(device).reason);
     json_.key("architecture").string(device.architecture_name());
     json_.key("capability_major")
         .number(capability ? std::optional(capability->major) : std::nullopt);
@@ -123,7 +136,7 @@ class ReportWriter {
 
   void write_variables(const Environment& environment) {
     json_.key("environment").begin_object();
-    for (const Variable& each : environment.variables) json_.key(each.name()).string(each.value);
+    for (const Variable& each : environment.variables) json_.key(each.name).string(each.value);
     json_.end_object();
   }
 
@@ -141,7 +154,7 @@ class ReportWriter {
     json_.key("source").string(name_of(runtime.source));
   }
 
-  void write_fields(const NvrtcCopy& copy) { write_nvrtc_fields(copy, json_); }
+  void write_fields(const NvrtcCopy& copy) { write_nvrtc_fields(arena_, copy, json_); }
 
   void write_library(std::string_view key, const std::optional<LibraryFile>& library) {
     if (!library) return;
@@ -152,13 +165,13 @@ class ReportWriter {
   }
 
   Arena& arena_;
-  const Report& report_;
+  const Conclusion& report_;
   Json json_;
 };
 
 }  // namespace
 
-void write_json(Arena& arena, const Report& report, Text& out) {
+void write_json(Arena& arena, const Conclusion& report, Text& out) {
   ReportWriter(arena, report, out).write_report();
 }
 

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "lib/base/text.h"
-#include "lib/model/report.h"
+#include "lib/model/conclusion.h"
 
 namespace cudaprobe {
 
 constexpr int kJsonSchema = 1;
 
-void write_json(Arena& arena, const Report& report, Text& out);
+void write_json(Arena& arena, const Conclusion& report, Text& out);
 
 }  // namespace cudaprobe

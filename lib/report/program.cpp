@@ -59,12 +59,12 @@ void write_program_text(Arena& arena, const Compilation& program, const List<Nvr
   }
 }
 
-void write_nvrtc_fields(const NvrtcCopy& copy, Json& json) {
+void write_nvrtc_fields(Arena& arena, const NvrtcCopy& copy, Json& json) {
   const std::optional<ToolkitVersion>& version = copy.library.version;
   json.key("path").string(copy.library.path);
   json.key("chosen").boolean(is_chosen(copy));
   json.key("found_by").string(name_of(copy.library.source));
-  json.key("reason").string(copy.reason);
+  json.key("reason").string(reason_for(arena, copy));
   json.key("version_major").number(version ? std::optional(version->major) : std::nullopt);
   json.key("version_minor").number(version ? version->minor : std::nullopt);
 }
@@ -95,7 +95,7 @@ void write_program_json(Arena& arena, const Compilation& program, const List<Nvr
   json.key("nvrtc").begin_array();
   for (const NvrtcCopy& copy : copies) {
     json.begin_object();
-    write_nvrtc_fields(copy, json);
+    write_nvrtc_fields(arena, copy, json);
     json.end_object();
   }
   json.end_array();

@@ -12,6 +12,6 @@ void write_program_text(Arena& arena, const Compilation& program, const List<Nvr
 void write_program_json(Arena& arena, const Compilation& program, const List<NvrtcCopy>& copies,
                         Text& out);
 
-void write_nvrtc_fields(const NvrtcCopy& copy, Json& json);
+void write_nvrtc_fields(Arena& arena, const NvrtcCopy& copy, Json& json);
 
 }  // namespace cudaprobe

@@ -111,9 +111,9 @@ class Exposition {
   Text labels_;
 };
 
-void add_device(Exposition& metrics, Label uuid, const Device& device) {
+void add_device(Exposition& metrics, Label uuid, const Device& device, Verdict verdict) {
   metrics.add(kGpuInfo, {uuid, {"pci_address", device.pci_address}, {"model", device.name}});
-  metrics.add(kGpuVerdict, {uuid, {"verdict", name_of(device.verdict)}});
+  metrics.add(kGpuVerdict, {uuid, {"verdict", name_of(verdict)}});
   if (const auto bytes = device.total_memory_bytes) {
     metrics.add(kTotalMemory, {uuid}, static_cast<double>(*bytes));
   }
@@ -144,18 +144,19 @@ void add_check(Arena& arena, Exposition& metrics, Label uuid, const Check& check
 
 }  // namespace
 
-void write_prometheus(Arena& arena, const Report& report, time_t finished_at, Text& out) {
+void write_prometheus(Arena& arena, const Conclusion& report, Text& out) {
   const auto uuid_of = [&](std::optional<size_t> device) {
     return Label{"uuid", device ? device_id(arena, report.devices[*device]) : ""};
   };
-  Exposition metrics(arena, name_of(report.kind));
-  metrics.add(kLastRun, {}, static_cast<double>(finished_at));
+  Exposition metrics(arena, name_of(report.request.kind));
+  metrics.add(kLastRun, {}, static_cast<double>(report.finished_at_s));
   metrics.add(kInfo,
               {{"version", CUDAPROBE_VERSION}, {"driver_version", report.facts.driver_version}});
   metrics.add(kVerdict, {{"verdict", name_of(report.verdict)}, {"cause", report.cause_id()}});
   metrics.add(kGpus, {}, static_cast<double>(report.devices.size()));
   for (size_t index = 0; index < report.devices.size(); ++index) {
-    add_device(metrics, uuid_of(index), report.devices[index]);
+    add_device(metrics, uuid_of(index), report.devices[index],
+               report.device_verdicts[index].verdict);
   }
   for (const Finding& finding : report.findings) {
     metrics.add(kFindings, {uuid_of(finding.device),

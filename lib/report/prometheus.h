@@ -1,13 +1,11 @@
 // Reports in Prometheus's text format. No metric or label is ever removed or renamed.
 #pragma once
 
-#include <ctime>
-
 #include "lib/base/text.h"
-#include "lib/model/report.h"
+#include "lib/model/conclusion.h"
 
 namespace cudaprobe {
 
-void write_prometheus(Arena& arena, const Report& report, time_t finished_at, Text& out);
+void write_prometheus(Arena& arena, const Conclusion& report, Text& out);
 
 }  // namespace cudaprobe

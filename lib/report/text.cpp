@@ -35,13 +35,13 @@ Color color_of(Verdict verdict) {
   return verdict == Verdict::kUnusable ? Color::kRed : Color::kYellow;
 }
 
-void write_answer(Arena& arena, const Report& report, Text& out) {
+void write_answer(Arena& arena, const Conclusion& report, Text& out) {
   out.append_colored(color_of(report.verdict), {headline(arena, report)});
   out.line({});
   write_findings(arena, report, out);
 }
 
-void write_list(Arena& arena, const Report& report, Text& out) {
+void write_list(Arena& arena, const Conclusion& report, Text& out) {
   for (const Device& device : report.devices) {
     out.append_printable({or_unknown(device.pci_address), "  ", or_unknown(device.uuid), "  ",
                           or_unknown(device.name)});
@@ -86,12 +86,12 @@ void write_compilers(Arena& arena, const Check& compile, Text& out) {
   }
 }
 
-void write_computations(Arena& arena, const Report& report, Text& out) {
+void write_computations(Arena& arena, const Conclusion& report, Text& out) {
   write_answer(arena, report, out);
   for (size_t index = 0; index < report.devices.size(); ++index) {
     const Device& device = report.devices[index];
     out.line({});
-    write_device_heading(arena, device, out);
+    write_device_heading(arena, report, device, out);
     for (const Check& check : report.checks) {
       if (check.device == index && check.route != Route::kNone) write_route(check, out);
     }
@@ -103,13 +103,13 @@ void write_computations(Arena& arena, const Report& report, Text& out) {
 
 }  // namespace
 
-void write_device_heading(Arena& arena, const Device& device, Text& out) {
+void write_device_heading(Arena& arena, const Conclusion& report, const Device& device, Text& out) {
   out.line({"  ", device_label(arena, device), "  ", or_unknown(device.pci_address), "  ",
-            or_unknown(device.name), "  ", name_of(device.verdict)});
+            or_unknown(device.name), "  ", name_of(report.verdict_on(device).verdict)});
 }
 
-std::string_view headline(Arena& arena, const Report& report) {
-  if (report.kind == ProbeKind::kInspect) return inspection_headline(arena, report);
+std::string_view headline(Arena& arena, const Conclusion& report) {
+  if (report.request.kind == ProbeKind::kInspect) return inspection_headline(arena, report);
   const size_t count = report.devices.size();
   const std::string_view gpus = count_of(arena, count, "GPU");
   if (report.cause) {
@@ -119,17 +119,17 @@ std::string_view headline(Arena& arena, const Report& report) {
         cause.device && count > 1 ? device_label(arena, report.devices[*cause.device]) : "GPU";
     return arena.concat({subject, ' ', verdict_phrase(report.verdict), ": ", cause.summary});
   }
-  if (report.kind == ProbeKind::kEnvironment) {
+  if (report.request.kind == ProbeKind::kEnvironment) {
     const bool warns = !report.findings.empty() && report.findings[0].severity != Severity::kInfo;
     return warns ? arena.concat({"Environment warning: ", report.findings[0].summary})
                  : "No fault found in the environment.";
   }
   if (report.verdict == Verdict::kUsable) {
-    const auto usable =
-        static_cast<size_t>(std::ranges::count(report.devices, Verdict::kUsable, &Device::verdict));
+    const auto usable = static_cast<size_t>(
+        std::ranges::count(report.device_verdicts, Verdict::kUsable, &DeviceVerdict::verdict));
     if (usable < count)
       return arena.concat({"GPU usable: the needs are met by ", usable, " of ", gpus, '.'});
-    if (report.kind == ProbeKind::kHealth) {
+    if (report.request.kind == ProbeKind::kHealth) {
       return arena.concat({"GPU usable: ", gpus, " passed the health check."});
     }
     return arena.concat({"GPU usable: ", gpus, " computed the right answer."});
@@ -137,8 +137,8 @@ std::string_view headline(Arena& arena, const Report& report) {
   return arena.concat({gpus, " found; no computation was tried."});
 }
 
-void write_text(Arena& arena, const Report& report, Text& out) {
-  switch (report.kind) {
+void write_text(Arena& arena, const Conclusion& report, Text& out) {
+  switch (report.request.kind) {
     case ProbeKind::kList: return write_list(arena, report, out);
     case ProbeKind::kDoctor:
       write_answer(arena, report, out);

@@ -4,16 +4,16 @@
 #include <string_view>
 
 #include "lib/base/text.h"
-#include "lib/model/report.h"
+#include "lib/model/conclusion.h"
 
 namespace cudaprobe {
 
 // The answer in one line.
-std::string_view headline(Arena& arena, const Report& report);
+std::string_view headline(Arena& arena, const Conclusion& report);
 
 // The line above a GPU's checks.
-void write_device_heading(Arena& arena, const Device& device, Text& out);
+void write_device_heading(Arena& arena, const Conclusion& report, const Device& device, Text& out);
 
-void write_text(Arena& arena, const Report& report, Text& out);
+void write_text(Arena& arena, const Conclusion& report, Text& out);
 
 }  // namespace cudaprobe

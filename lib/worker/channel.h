@@ -28,7 +28,7 @@ enum class MessageKind : char {
 struct WorkerExit {
   int32_t signal = 0;
   int32_t status = 0;
-  WIRE_FIELDS(signal, status)
+  FIELDS(FIELD(signal), FIELD(status))
 };
 
 struct Message {

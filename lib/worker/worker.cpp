@@ -14,7 +14,7 @@ namespace {
 
 bool is_prerequisite(Stage stage) {
   return stage == Stage::kNvmlInit || stage == Stage::kDriverLoad || stage == Stage::kDriverInit ||
-         stage == Stage::kContext;
+         stage == Stage::kContext || stage == Stage::kSetLimits;
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ Status Worker::advance(Progress may_go_on, EventListener listener) {
     step_began_ = last_heard_ = now();
     step_is_sent_ = true;
     path_in_hand_.clear();
-    listener(current_step(), {});
+    listener(current_step(), {.is_start = true});
     if (process_) {
       encode(outbox_.begin(MessageKind::kStep), current_step());
     } else {

@@ -34,8 +34,8 @@ std::string cell(std::string_view text) {
 
 std::string page() {
   std::map<std::string_view, std::string> sections;
-  for (const auto table : kFindingTables) {
-    for (const FindingKind& kind : table) {
+  for (const FindingTable& table : kFindingTables) {
+    for (const FindingKind& kind : table.rows) {
       sections[kind.id.substr(0, kind.id.find('.'))] +=
           "|" + cell("`" + std::string(kind.id) + "`") + cell(name_of(kind.severity)) +
           cell(name_of(kind.action)) + cell(kind.meaning) + cell(kind.fix) + "\n";
@@ -57,8 +57,8 @@ TEST_CASE("docs/findings.md is current") {
 
 TEST_CASE("every id is well formed and used once, and can be explained") {
   std::set<std::string_view> seen;
-  for (const auto table : kFindingTables) {
-    for (const FindingKind& kind : table) {
+  for (const FindingTable& table : kFindingTables) {
+    for (const FindingKind& kind : table.rows) {
       const std::string id(kind.id);
       INFO(id);
       CHECK(seen.insert(kind.id).second);

@@ -184,7 +184,7 @@ TEST_CASE("explain finds what its tables hold, and nothing else") {
     const Code code = one_of(codes_of(library));
     const std::string digits = std::to_string(code.number);
     const std::string known =
-        one_of({std::string(one_of(one_of(kFindingTables)).id), digits,
+        one_of({std::string(one_of(one_of(kFindingTables).rows).id), digits,
                 std::string(name_of(library)) + ":" + digits, std::string(code.name)});
     const std::string text = input(mutated_text(known));
     Arena arena;

@@ -22,7 +22,7 @@ LAYERS = [
     ["diagnosis"],
     ["worker"],
     ["probe"],
-    ["report"],
+    ["saved", "report"],
 ]
 
 SYSTEM_LAYERS = ["lib/os", "lib/host"]

@@ -3,12 +3,13 @@
 
 #include <span>
 
+#include "cudaprobe.h"
+
 namespace cudaprobe::cli {
 
-constexpr int kExitOk = 0;
-constexpr int kExitFailed = 1;
+constexpr int kExitOk = CUDAPROBE_EXIT_OK;
+constexpr int kExitFailed = CUDAPROBE_EXIT_FAILED;
 constexpr int kExitCannotRun = 2;  // bad usage too
-constexpr int kExitUnproved = 3;   // busy or unknown
 
 class Arguments;
 
@@ -55,6 +56,7 @@ extern const Command kListCommand;
 extern const Command kProfileCommand;
 extern const Command kMatrixMultiplyCommand;
 extern const Command kQueryCommand;
+extern const Command kReplayCommand;
 extern const Command kVectorAddCommand;
 
 // The vector add, in the words of NVIDIA's vectorAdd sample.

@@ -23,13 +23,14 @@ constexpr Option kOptions[] = {
 constexpr Example kExamples[] = {
     {"Check every visible GPU, by every route and with every library", "doctor --depth full"},
     {"Check a node while a job runs on it; a healthy one exits with 3", "doctor --depth passive"},
+    {"Save a file to attach to a bug report", "doctor --save gpu.json --anonymous"},
     {"Choose a GPU: it is best_device in the report",
      "doctor --min-free-memory 20G --min-capability 8.0 --json"},
 };
 
-constexpr Option kEnvironmentOptions[] = {kFailOnOption,   kTimeoutOption, kFormatOption,
-                                          kJsonOption,     kOutputOption,  kRootOption,
-                                          kInProcessOption};
+constexpr Option kEnvironmentOptions[] = {kFailOnOption,    kTimeoutOption, kFormatOption,
+                                          kJsonOption,      kOutputOption,  kSaveOption,
+                                          kAnonymousOption, kRootOption,    kInProcessOption};
 
 constexpr Example kEnvironmentExamples[] = {
     {"Stop a job early over a misspelled or leftover variable", "environment --fail-on warning"},

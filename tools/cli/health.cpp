@@ -1,7 +1,11 @@
 #include <algorithm>
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
 #include "tools/cli/probing.h"
-#include "tools/cli/progress_bar.h"
 
 namespace cudaprobe::cli {
 namespace {
@@ -19,8 +23,18 @@ constexpr Example kExamples[] = {
      "health --format prometheus --output cudaprobe-health.prom"},
 };
 
+void draw_progress_bar(const cudaprobe_progress* progress, void* is_drawn) {
+  constexpr int kCells = 30;
+  const double total = static_cast<double>(progress->planned_ms) / 1000;
+  const double passed = std::min(static_cast<double>(progress->elapsed_ms) / 1000, total);
+  const auto filled = static_cast<int>(kCells * passed / total);
+  fprintf(stderr, "\r[%.*s%.*s] %.0f of %.0f s", filled, "##############################",
+          kCells - filled, "..............................", passed, total);
+  *static_cast<bool*>(is_drawn) = true;
+}
+
 int run(const Arguments& arguments) {
-  const std::optional<Probing> probing = Probing::from(arguments);
+  std::optional<Probing> probing = Probing::from(arguments);
   const std::optional<uint64_t> percent = arguments.positive_integer("--memory-percent");
   const std::optional<uint64_t> duration_ms = arguments.milliseconds("--duration");
   if (!probing || !percent || !duration_ms) return kExitCannotRun;
@@ -28,9 +42,13 @@ int run(const Arguments& arguments) {
       .size = sizeof options,
       .memory_percent = static_cast<uint32_t>(std::min<uint64_t>(*percent, UINT32_MAX)),
       .duration_ms = *duration_ms};
-  std::optional<ProgressBar> bar(std::in_place, *duration_ms);
+  bool is_drawn = false;
+  if (*duration_ms > 0 && isatty(STDERR_FILENO) != 0) {
+    probing->options.on_progress = draw_progress_bar;
+    probing->options.user_data = &is_drawn;
+  }
   const Report report = probing->run(cudaprobe_probe_health, &options);
-  bar.reset();
+  if (is_drawn) fputs("\r\033[K", stderr);
   return probing->finish(report);
 }
 

@@ -1,4 +1,4 @@
-// The command line. It uses only cudaprobe.h, so whatever it does, an embedder can do.
+// The command line. It probes only through cudaprobe.h, so an embedder can do the same.
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -17,7 +17,7 @@ namespace {
 constexpr const Command* kCommands[] = {
     &kDoctorCommand,    &kEnvironmentCommand,    &kListCommand,    &kQueryCommand,
     &kVectorAddCommand, &kMatrixMultiplyCommand, &kHealthCommand,  &kInspectCommand,
-    &kJitCommand,       &kProfileCommand,        &kExplainCommand,
+    &kJitCommand,       &kProfileCommand,        &kExplainCommand, &kReplayCommand,
 };
 
 int run_command(const char* program, const Command& command, std::span<char*> words) {

@@ -13,8 +13,9 @@ cli = executable(
   'output.cpp',
   'probing.cpp',
   'profile.cpp',
-  'progress_bar.cpp',
+  
   'query.cpp',
+  'replay.cpp',
   'vector_add.cpp',
   launcher_sources,
   cpp_args: shipped_args,

@@ -1,4 +1,6 @@
 #include "tools/cli/probing.h"
+#include "lib/os/files.h"
+#include "lib/saved/saved.h"
 
 #include <unistd.h>
 
@@ -15,14 +17,10 @@ bool shows_colors(const char* output_path) {
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
-int exit_status_failing_on_warning(const cudaprobe_report* report) {
-  const int status = exit_status(report);
-  for (size_t i = 0; const auto* finding = cudaprobe_report_finding_at(report, i); ++i) {
-    // An error that left the status at 0 is on a GPU that was not needed. Busy stays busy.
-    const bool is_spared_error = finding->severity == CUDAPROBE_SEVERITY_ERROR && status == kExitOk;
-    if (finding->severity == CUDAPROBE_SEVERITY_WARNING || is_spared_error) return kExitFailed;
-  }
-  return status;
+// One would replace the other.
+bool are_one_destination(const char* save_path, const char* output_path) {
+  const std::string_view output = output_path == nullptr ? "-" : output_path;
+  return save_path != nullptr && (output == save_path || is_same_file(save_path, output));
 }
 
 }  // namespace
@@ -34,8 +32,19 @@ cudaprobe_format read_format(const Arguments& arguments) {
 }
 
 std::optional<Probing> Probing::from(const Arguments& arguments) {
-  const std::optional<uint64_t> timeout_ms = arguments.milliseconds("--timeout");
+  const std::optional<uint64_t> timeout_ms = arguments.is("--timeout", "none")
+                                                 ? CUDAPROBE_NO_TIMEOUT
+                                                 : arguments.milliseconds("--timeout");
   if (!timeout_ms) return std::nullopt;
+  if (arguments.has("--anonymous") && !arguments.has("--save")) {
+    complain({"--anonymous applies to the file of --save, and none is named"});
+    return std::nullopt;
+  }
+  if (are_one_destination(arguments.value("--save"), arguments.value("--output"))) {
+    complain({"the report and the saved file cannot both go to ", arguments.value("--save"),
+              "; give --output another file"});
+    return std::nullopt;
+  }
   return Probing{.options = {.size = sizeof(cudaprobe_options),
                              .in_process = arguments.has("--in-process") ? 1 : 0,
                              .timeout_ms = *timeout_ms,
@@ -43,34 +52,46 @@ std::optional<Probing> Probing::from(const Arguments& arguments) {
                              .root = arguments.value("--root")},
                  .format = read_format(arguments),
                  .output_path = arguments.value("--output"),
+                 .save_path = arguments.value("--save"),
+                 .is_anonymous = arguments.has("--anonymous"),
                  .fails_on_warning = arguments.is("--fail-on", "warning")};
+}
+
+bool Probing::save(const Report& report) const {
+  if (save_path == nullptr) return true;
+  const cudaprobe_save_options save_options = {sizeof save_options, is_anonymous ? 1 : 0};
+  const LibraryText text = text_from(cudaprobe_report_save, report.get(), &save_options);
+  return text && write_output(save_path, {text.get()});
 }
 
 int Probing::finish(const Report& report, std::string_view preamble) const {
   if (!report) return kExitCannotRun;
+  const bool is_saved = save(report);  // if not, the report is still worth having
   const bool is_text = format == CUDAPROBE_FORMAT_TEXT;
   const LibraryText text =
       text_from(cudaprobe_report_render, report.get(),
                 is_text && shows_colors(output_path) ? CUDAPROBE_FORMAT_COLORED_TEXT : format);
-  if (!text || !write_output(output_path, {is_text ? preamble : "", text.get()}))
+  if (!text || !write_output(output_path, {is_text ? preamble : "", text.get()}) || !is_saved)
     return kExitCannotRun;
-  return fails_on_warning ? exit_status_failing_on_warning(report.get())
-                          : exit_status(report.get());
+  const cudaprobe_summary& summary = *cudaprobe_report_summary(report.get());
+  return fails_on_warning ? summary.strict_exit_status : summary.exit_status;
 }
 
-int exit_status(const cudaprobe_report* report) {
-  const cudaprobe_summary& summary = *cudaprobe_report_summary(report);
-  const std::string_view kind = summary.kind;
-  // These set out to prove nothing, so an answer is all the success that they can have.
-  const bool is_answered =
-      (kind == "list" || kind == "environment" || kind == "query" || kind == "inspect") &&
-      *summary.cause == '\0';
-  switch (summary.verdict) {
-    case CUDAPROBE_VERDICT_USABLE:
-    case CUDAPROBE_VERDICT_DEGRADED: return kExitOk;
-    case CUDAPROBE_VERDICT_UNUSABLE: return kExitFailed;
-    default: return is_answered ? kExitOk : kExitUnproved;
+Report replay_file(const char* path) {
+  Arena arena;
+  const bool is_standard = std::string_view(path) == "-";
+  const Result<std::string_view> text =
+      read_file(arena, is_standard ? "/dev/stdin" : path, kMaxSavedBytes);
+  if (const Status status = text ? arena.status() : text.error(); !status) {
+    complain({status.error().message});
+    return nullptr;
   }
+  cudaprobe_report* report = nullptr;
+  cudaprobe_error error;
+  if (cudaprobe_replay(text->data(), text->size(), &report, &error) != CUDAPROBE_OK) {
+    complain({"cannot replay ", is_standard ? "the input" : path, ": ", error.message});
+  }
+  return Report(report);
 }
 
 }  // namespace cudaprobe::cli

@@ -20,7 +20,11 @@ inline constexpr Option kOutputOption = {"--output", "FILE",
 inline constexpr Option kRootOption = {
     "--root", "DIR", "read /proc, /sys, /dev, /etc and system libraries under DIR"};
 inline constexpr Option kTimeoutOption = {"--timeout", "SECONDS",
-                                          "the deadline for the whole probe (60)"};
+                                          "the deadline for the whole probe, or none (60)"};
+inline constexpr Option kSaveOption = {"--save", "FILE",
+                                       "also save what was seen, for replay and compare"};
+inline constexpr Option kAnonymousOption = {
+    "--anonymous", nullptr, "save without host name, user name, home folder and UUIDs"};
 inline constexpr Option kInProcessOption = {
     "--in-process", nullptr, "use no worker, as debuggers need; a hang is then not survived"};
 inline constexpr Option kFailOnOption = {"--fail-on", "warning|error",
@@ -42,6 +46,8 @@ inline constexpr Option kProbeOptions[] = {
     kFormatOption,
     kJsonOption,
     kOutputOption,
+    kSaveOption,
+    kAnonymousOption,
     kRootOption,
     kInProcessOption,
 };
@@ -50,6 +56,8 @@ struct Probing {
   cudaprobe_options options;
   cudaprobe_format format;
   const char* output_path;
+  const char* save_path;
+  bool is_anonymous;
   bool fails_on_warning;
 
   // Says why, if it returns nothing.
@@ -65,22 +73,26 @@ struct Probing {
     return Report(report);
   }
 
-  // Writes the report, after `preamble` if it is text. Returns the exit status.
+  // Writes the file of --save, if there is one. Says why if it fails.
+  [[nodiscard]] bool save(const Report& report) const;
+
+  // Saves, and writes the report, after `preamble` if it is text. Returns the exit status.
   int finish(const Report& report, std::string_view preamble = {}) const;
 };
 
 // `render` is a function of the library that returns text. Says why, if it returns null.
-template <class Render, class Subject>
-LibraryText text_from(Render render, const Subject* subject, cudaprobe_format format) {
+template <class Render, class Source, class Form>
+LibraryText text_from(Render render, const Source* source, Form form) {
   char* text = nullptr;
   cudaprobe_error error;
-  if (render(subject, format, &text, &error) != CUDAPROBE_OK) complain({error.message});
+  if (render(source, form, &text, &error) != CUDAPROBE_OK) complain({error.message});
   return LibraryText(text);
 }
 
 // From --format and --json.
 cudaprobe_format read_format(const Arguments& arguments);
 
-int exit_status(const cudaprobe_report* report);
+// From a file that --save wrote, or standard input for "-". Says why, if it returns null.
+Report replay_file(const char* path);
 
 }  // namespace cudaprobe::cli

@@ -53,7 +53,8 @@ int stand_in_for_vector_add(const Arguments& arguments) {
   if (!probing) return kExitCannotRun;
   if (probing->options.devices == nullptr) probing->options.devices = "0";
   const Report report = probe(*probing, arguments);
-  if (!report || exit_status(report.get()) != kExitOk || probing->format != CUDAPROBE_FORMAT_TEXT) {
+  if (!report || cudaprobe_report_summary(report.get())->exit_status != kExitOk ||
+      probing->format != CUDAPROBE_FORMAT_TEXT) {
     return probing->finish(report);
   }
   std::array<char, 512> lines{};
@@ -66,7 +67,8 @@ int stand_in_for_vector_add(const Arguments& arguments) {
            "Done\n",
            last_measurement(report.get(), "elements"), last_measurement(report.get(), "blocks"),
            last_measurement(report.get(), "threads_per_block"));
-  return write_output(probing->output_path, {lines.data()}) ? kExitOk : kExitCannotRun;
+  const bool is_saved = probing->save(report);
+  return write_output(probing->output_path, {lines.data()}) && is_saved ? kExitOk : kExitCannotRun;
 }
 
 }  // namespace cudaprobe::cli

@@ -45,7 +45,12 @@ void close_inherited_descriptors() {
 }
 
 Status run_extra_step(const StepCall& call) {
-  return call.step.stage == Stage::kProfile ? run_profile_step(call) : run_health_step(call);
+  switch (call.step.stage) {
+    case Stage::kFindCupti:
+    case Stage::kProfile: return run_profile_step(call);
+    case Stage::kReadBinaries: return run_inspect_step(call);
+    default: return run_health_step(call);
+  }
 }
 
 Status serve() {

@@ -29,11 +29,11 @@ std::optional<Build> as_build(const Binary& binary) {
   return std::nullopt;
 }
 
-void judge(Arena& arena, const Report& report, Build& build) {
+void judge(Arena& arena, const Digest& digest, Build& build) {
   ScratchArena scratch(arena);
   FindingGroups groups(scratch);
-  add_load_findings(scratch, report.inspection, *build.binary, groups);
-  add_code_findings(scratch, report, *build.binary, groups);
+  add_load_findings(scratch, digest.inspection, *build.binary, groups);
+  add_code_findings(scratch, digest, *build.binary, groups);
   const List<Finding> all = groups.findings();
   const auto is_doubt = [](const Finding& each) {
     return each.verdict == Verdict::kUnknown || has_id(each, "binary.optional-part");
@@ -48,21 +48,21 @@ void add_spare(Arena& arena, const Build& spare, const Build& working, FindingGr
     group.finding.summary =
         arena.concat({base_name(working.binary->path),
                       " can work here, but not all of its builds for other versions of CUDA."});
-    group.finding.fix = "Nothing, unless the package loads one of those. Name it to see why.";
+    group.finding.advice = "Nothing, unless the package loads one of those. Name it to see why.";
   }
   groups.add_evidence(group, {spare.binary->path, " cannot work"});
 }
 
 }  // namespace
 
-List<const Binary*> without_spare_builds(Arena& arena, const Report& report,
+List<const Binary*> without_spare_builds(Arena& arena, const Digest& digest,
                                          FindingGroups& groups) {
-  const Inspection& inspection = report.inspection;
+  const Inspection& inspection = digest.inspection;
   List<Build> builds;
   for (const Binary& binary : inspection.binaries) {
     std::optional<Build> build = as_build(binary);
     if (!build || !inspection.may_be_plugin(binary)) continue;
-    judge(arena, report, *build);
+    judge(arena, digest, *build);
     builds.push(arena, *build);
   }
   List<const Binary*> kept;

@@ -40,18 +40,18 @@ bool is_nvidias(const Binary& binary) {
 
 class CodeRules {
  public:
-  CodeRules(Arena& arena, const Report& report, const Binary& binary, FindingGroups& groups)
+  CodeRules(Arena& arena, const Digest& digest, const Binary& binary, FindingGroups& groups)
       : arena_(arena),
-        report_(report),
-        loader_(report.inspection.loader),
+        digest_(digest),
+        loader_(digest.inspection.loader),
         binary_(binary),
         name_(base_name(binary.path)),
         groups_(groups) {}
 
   void apply() {
     check_runtime();
-    for (size_t device = 0; device < report_.devices.size(); ++device) {
-      if (report_.devices[device].capability) check_fit(device);
+    for (size_t device = 0; device < digest_.devices.size(); ++device) {
+      if (digest_.devices[device].capability) check_fit(device);
     }
   }
 
@@ -80,8 +80,8 @@ class CodeRules {
     if (group.is_new) {
       group.finding.summary = arena_.concat({name_, " needs a driver for CUDA ", wanted,
                                              ", but the driver supports only ", offered, '.'});
-      group.finding.fix = arena_.concat({"Install ", driver_text(scratch_, cuda_version),
-                                         ", or get a build for CUDA ", offered, '.'});
+      group.finding.advice = arena_.concat({"Install ", driver_text(scratch_, cuda_version),
+                                            ", or get a build for CUDA ", offered, '.'});
     }
     groups_.add_evidence(group, {binary_.path, scratch_.concat(reason)});
   }
@@ -90,7 +90,7 @@ class CodeRules {
   // plug-in that is smaller than that code or made for one kind of GPU.
   bool may_go_unused(Capability gpu) const {
     if (binary_.role == BinaryRole::kNamed) return false;
-    const Inspection& inspection = report_.inspection;
+    const Inspection& inspection = digest_.inspection;
     if (!is_nvidias(binary_) && !inspection.may_be_plugin(binary_)) return false;
     // cuBLAS and its like serve every GPU of their toolkit. Others, such as cuFile, do not.
     const CudaLibrary* library = cuda_library_named(binary_.soname);
@@ -125,7 +125,7 @@ class CodeRules {
   }
 
   void check_fit(size_t device) {
-    const Capability gpu = *report_.devices[device].capability;
+    const Capability gpu = *digest_.devices[device].capability;
     const Fit fit = fit_of(binary_.code, gpu, loader_);
     const std::optional<FindingId> id = id_for(fit, gpu);
     if (!id) return;
@@ -138,7 +138,7 @@ class CodeRules {
 
   void word(FindingId id, const Fit& fit, Capability gpu, Finding& finding) {
     const std::string_view target = architecture_option(scratch_, gpu);
-    finding.fix = arena_.copy(rebuild_advice(gpu));
+    finding.advice = arena_.copy(rebuild_advice(gpu));
     if (id == "binary.needs-jit") {
       finding.summary = arena_.concat({name_, " runs on ", target,
                                        " once the driver has compiled its PTX, which takes ",
@@ -148,17 +148,18 @@ class CodeRules {
           arena_.concat({name_, " has only PTX ", fit.ptx_version / 10, '.', fit.ptx_version % 10,
                          " for ", target, ", which a driver for CUDA ",
                          cuda_version_text(scratch_, loader_.cuda_version), " cannot compile."});
-      finding.fix = arena_.concat({"Install ", driver_for_ptx(fit), ". Or else: ", finding.fix});
+      finding.advice =
+          arena_.concat({"Install ", driver_for_ptx(fit), ". Or else: ", finding.advice});
     } else if (id == "binary.jit-variable") {
       finding.summary = arena_.concat(
           {name_, loader_.jit_disabled
                       ? " needs the driver's PTX compiler, which a variable disables."
                       : " has no PTX, and a variable makes the driver ignore cubins."});
       const Switch& names = loader_.jit_disabled ? kDisablePtx : kForcePtx;
-      finding.fix = arena_.concat({"unset ", names.name, ' ', names.older_name});
+      finding.advice = arena_.concat({"unset ", names.name, ' ', names.older_name});
     } else if (id == "binary.optional-part") {
       finding.summary = arena_.concat({name_, " cannot run on ", target, ", but may go unused."});
-      finding.fix = id.kind().fix;
+      finding.advice = id.kind().fix;
     } else if (fit.runs() == 0) {
       finding.summary = arena_.concat({name_, " has no GPU code that runs on ", target, '.'});
     } else {
@@ -167,8 +168,8 @@ class CodeRules {
                          target, fit.native == 0 ? ", and only from PTX." : "."});
       if (id == "binary.partial-code") {
         finding.evidence.push(arena_, "that is usual in a library that picks its kernels by GPU");
-        finding.fix =
-            arena_.concat({"Nothing, unless a kernel image is missed. Then: ", finding.fix});
+        finding.advice =
+            arena_.concat({"Nothing, unless a kernel image is missed. Then: ", finding.advice});
       }
     }
   }
@@ -197,7 +198,7 @@ class CodeRules {
 
   Arena& arena_;
   ScratchArena scratch_{arena_};
-  const Report& report_;
+  const Digest& digest_;
   const CodeLoader& loader_;
   const Binary& binary_;
   std::string_view name_;
@@ -207,9 +208,9 @@ class CodeRules {
 
 }  // namespace
 
-void add_code_findings(Arena& arena, const Report& report, const Binary& binary,
+void add_code_findings(Arena& arena, const Digest& digest, const Binary& binary,
                        FindingGroups& groups) {
-  CodeRules(arena, report, binary, groups).apply();
+  CodeRules(arena, digest, binary, groups).apply();
 }
 
 }  // namespace cudaprobe

@@ -19,6 +19,9 @@ class FindingGroups {
 
   explicit FindingGroups(Arena& arena) : arena_(arena) {}
 
+  // The findings that are opened from now on are about this file first.
+  void turn_to(std::string_view file) { file_ = file; }
+
   // Valid until the next call.
   Group& open(FindingId id, std::string_view key, std::optional<size_t> device = {}) {
     for (Group& group : groups_) {
@@ -27,7 +30,9 @@ class FindingGroups {
       group.is_new = false;
       return group;
     }
-    groups_.push(arena_, {id.kind().finding(device), key});
+    Group opened{id.finding(device), key};
+    opened.finding.scope_name = file_;
+    groups_.push(arena_, opened);
     return arena_.status() ? groups_[groups_.size() - 1] : spare_;
   }
 
@@ -60,6 +65,7 @@ class FindingGroups {
   static constexpr size_t kMaxEvidence = 10;
 
   Arena& arena_;
+  std::string_view file_;
   List<Group> groups_;
   Group spare_;  // takes the writes once memory has run out
 };

@@ -68,7 +68,7 @@ class LoadRules {
     if (group.is_new) {
       group.finding.summary = arena_.concat(
           {name_, " cannot start: its loader, ", binary_.missing_interpreter, ", is missing."});
-      group.finding.fix = "Get a build for this system's C library.";
+      group.finding.advice = "Get a build for this system's C library.";
     }
     groups_.add_evidence(group, {"needed by ", binary_.path});
   }
@@ -118,11 +118,11 @@ class LoadRules {
     std::string_view ending = "which the loader cannot find.";
     if (copy != nullptr) {
       ending = "which is installed where the loader does not look.";
-      finding.fix = path_fix(folder_name(copy->path));
+      finding.advice = path_fix(folder_name(copy->path));
     } else if (has_id(finding, "binary.library-other-version")) {
       ending = "but only another major version is installed.";
     } else if (is_from_driver(need)) {
-      finding.fix =
+      finding.advice =
           "It comes with NVIDIA's driver: cudaprobe doctor says why that is absent. To ask about "
           "a machine that has one, use --arch.";
     }
@@ -154,7 +154,7 @@ class LoadRules {
     if (group.is_new && need.named_by.empty()) {
       const bool is_variable = need.file.found_by == FoundBy::kLibraryPath;
       finding.action = is_variable ? Action::kChangeEnvironment : Action::kConfigureSystem;
-      finding.fix =
+      finding.advice =
           arena_.concat({"Take ", shell_word(arena_, folder_name(need.file.path)), " off ",
                          is_variable ? "LD_LIBRARY_PATH." : "the loader's path."});
     }
@@ -185,14 +185,14 @@ class LoadRules {
       group.finding.summary = arena_.concat({name_, " has undefined references to CUDA, and needs ",
                                              flags.empty() ? "nvcc's device link" : flags, '.'});
       group.finding.action = Action::kRebuild;
-      group.finding.fix = link_fix(flags);
+      group.finding.advice = link_fix(flags);
     }
     for (const LinkNeed& need : binary_.link_needs) {
       const std::span<const std::string_view> all(need.symbols);
       // The last in order, since those that nvcc generates sort first.
       const auto shown = all.last(std::min(all.size(), kSymbolsShown));
       groups_.add_evidence(
-          group, {name_, " calls ", need.library->title, " (-l", need.library->link_name,
+          group, {name_, " calls ", need.library()->title, " (-l", need.link_name,
                   "): ", join(arena_, shown, ", "), shown.size() < all.size() ? " and more" : ""});
     }
   }
@@ -204,7 +204,7 @@ class LoadRules {
       steps.push(arena_, arena_.concat({"Put ", flags, " after the objects on the link line."}));
     }
     const auto is_driver = [](const LinkNeed& need) {
-      return need.library->origin == LibraryOrigin::kDriver;
+      return need.library()->origin == LibraryOrigin::kDriver;
     };
     if (binary_.link_needs.find(is_driver)) {
       steps.push(arena_, "Without a driver, add -L for the toolkit's lib64/stubs folder.");

@@ -43,13 +43,13 @@ void add_file_findings(Arena& arena, const Inspection& inspection, const Binary&
 }
 
 // What keeps the answer from being a yes, though nothing is known to be wrong with the files.
-void add_doubts(const Report& report, const List<Finding>& of_machine, FindingGroups& groups) {
-  const Inspection& inspection = report.inspection;
+void add_doubts(const Digest& digest, const List<Finding>& of_machine, FindingGroups& groups) {
+  const Inspection& inspection = digest.inspection;
   for (const std::string_view reason : inspection.unread) {
     groups.add_evidence(groups.open("binary.skipped", ""), {reason});
   }
   for (const Finding& trouble : of_machine) {
-    if (report.checks.empty() || trouble.severity != Severity::kError) continue;
+    if (digest.checks.empty() || trouble.severity != Severity::kError) continue;
     auto& group = groups.open("binary.no-target", "", trouble.device);
     groups.add_evidence(group, {trouble.id, ": ", trouble.summary});
   }
@@ -66,18 +66,27 @@ void add_doubts(const Report& report, const List<Finding>& of_machine, FindingGr
 
 }  // namespace
 
-List<Finding> findings_from_inspection(Arena& arena, const Report& report,
+List<Finding> findings_from_inspection(Arena& arena, const Digest& digest,
                                        const List<Finding>& of_machine) {
-  const Inspection& inspection = report.inspection;
+  const Inspection& inspection = digest.inspection;
   FindingGroups groups(arena);
   // In the order in which a user would meet them.
   for (const Binary& binary : inspection.binaries) {
+    groups.turn_to(binary.path);
     add_file_findings(arena, inspection, binary, groups);
   }
-  const List<const Binary*> deciding = without_spare_builds(arena, report, groups);
-  for (const Binary* binary : deciding) add_load_findings(arena, inspection, *binary, groups);
-  for (const Binary* binary : deciding) add_code_findings(arena, report, *binary, groups);
-  add_doubts(report, of_machine, groups);
+  groups.turn_to("");
+  const List<const Binary*> deciding = without_spare_builds(arena, digest, groups);
+  for (const Binary* binary : deciding) {
+    groups.turn_to(binary->path);
+    add_load_findings(arena, inspection, *binary, groups);
+  }
+  for (const Binary* binary : deciding) {
+    groups.turn_to(binary->path);
+    add_code_findings(arena, digest, *binary, groups);
+  }
+  groups.turn_to("");
+  add_doubts(digest, of_machine, groups);
   return groups.findings();
 }
 

@@ -9,6 +9,13 @@ inline constexpr FindingKind kCheckFindings[] = {
     {"probe.timeout", Severity::kError, Verdict::kUnknown, Action::kWait,
      "The deadline passed, too soon to tell a slow driver from one that hangs.",
      "Try again with a longer timeout, and at least 60 seconds."},
+    {"probe.read-timeout", Severity::kError, Verdict::kUnknown, Action::kConfigureSystem,
+     "The deadline passed while a file or folder was being read.",
+     "If it is on a network mount, check that the server answers, or take it off LD_LIBRARY_PATH "
+     "and PATH."},
+    {"probe.incomplete-file", Severity::kWarning, Verdict::kUnknown, Action::kNone,
+     "The saved file lacks some fields, so the parts that they belong to were not judged.",
+     "Ask for the file as cudaprobe wrote it. --anonymous takes names out without harming it."},
     {"probe.killed", Severity::kError, Verdict::kUnknown, Action::kWait,
      "Something outside the probe ended its worker.",
      "Look for the out-of-memory killer in the kernel log, "

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "lib/model/report.h"
+#include "lib/model/conclusion.h"
 
 namespace cudaprobe {
 
@@ -16,16 +16,6 @@ struct FindingKind {
   Action action;
   std::string_view meaning;  // the summary, unless a rule has a more exact one
   std::string_view fix;      // likewise
-
-  Finding finding(std::optional<size_t> device = {}) const {
-    return {.id = id,
-            .severity = severity,
-            .verdict = verdict,
-            .device = device,
-            .summary = meaning,
-            .fix = fix,
-            .action = action};
-  }
 };
 
 }  // namespace cudaprobe

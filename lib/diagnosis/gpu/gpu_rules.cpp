@@ -18,7 +18,7 @@ std::optional<int64_t> free_bytes(const GpuState& state, const Device& device) {
 class GpuRules {
  public:
   GpuRules(Diagnosis& diagnosis, size_t index)
-      : diagnosis_(diagnosis), index_(index), device_(diagnosis.report.devices[index]) {
+      : diagnosis_(diagnosis), index_(index), device_(diagnosis.digest.devices[index]) {
     if (const GpuState* state = find_state(diagnosis.facts().gpu_states, device_)) state_ = *state;
   }
 
@@ -31,7 +31,7 @@ class GpuRules {
 
  private:
   bool returned(int code) const {
-    return diagnosis_.report.checks.find([&](const Check& check) {
+    return diagnosis_.digest.checks.find([&](const Check& check) {
       return check.device == index_ && check.cuda_returned(code);
     }) != nullptr;
   }
@@ -39,7 +39,7 @@ class GpuRules {
   // cuInit does not say which GPU it means, so NVML must, unless there is only one.
   bool start_returned(int code, bool nvml_agrees) const {
     return diagnosis_.start_returned(code) &&
-           (nvml_agrees || diagnosis_.report.devices.size() == 1);
+           (nvml_agrees || diagnosis_.digest.devices.size() == 1);
   }
 
   Draft add(FindingId id) { return diagnosis_.add(id, {}, index_); }
@@ -81,7 +81,7 @@ class GpuRules {
   }
 
   bool is_held_by_caller() const {
-    const ProcessState& process = diagnosis_.facts().machine->process;
+    const ProcessState process = diagnosis_.facts().process.value_or(ProcessState());
     if (std::ranges::count(process.held_gpus, device_.pci_address) != 0) return true;
     // For a context that is not the primary one. The pid alone could be another namespace's.
     return process.cuda_works_here == true && state_.processes.find([&](const GpuProcess& user) {
@@ -132,17 +132,17 @@ class GpuRules {
 // If CUDA has started without this GPU, the caller's own are not to be condemned for it.
 void report_unreachable(Diagnosis& diagnosis, FindingId id, std::string_view address,
                         std::string_view evidence) {
-  const Report& report = diagnosis.report;
-  const Device* device = report.devices.find(
+  const Digest& digest = diagnosis.digest;
+  const Device* device = digest.devices.find(
       [address](const Device& each) { return !address.empty() && each.pci_address == address; });
   std::optional<size_t> index;
-  if (device != nullptr) index = report.devices.index_of(*device);
+  if (device != nullptr) index = digest.devices.index_of(*device);
   Draft draft = diagnosis.add(id, {}, index);
   draft.evidence({evidence, address.empty() ? "" : " at ", address});
-  const bool has_others = diagnosis.failed_start() == nullptr && !report.devices.empty();
+  const bool has_others = diagnosis.failed_start() == nullptr && !digest.devices.empty();
   if (!index && has_others) draft.severity(Severity::kWarning).verdict(std::nullopt);
   draft.explains_nothing();
-  for (const Check& check : report.checks) {
+  for (const Check& check : digest.checks) {
     if (&check == diagnosis.failed_start() || (index && check.device == index))
       draft.explains(check);
   }
@@ -157,12 +157,12 @@ bool had_room_for_context(const Facts& facts, const Device& device) {
 
 void diagnose_lost_gpus(Diagnosis& diagnosis) {
   const Facts& facts = diagnosis.facts();
-  bool bus_has_told = false;
+  size_t told_by_bus = 0;
   for (const KernelGpu& gpu : facts.kernel_gpus) {
     if (!gpu.off_the_bus) continue;
     report_unreachable(diagnosis, "device.lost", gpu.device.pci_address,
                        "PCI configuration space reads as all ones");
-    bus_has_told = true;
+    ++told_by_bus;
   }
   for (const GpuState& state : facts.gpu_states) {
     const auto report = [&](FindingId id) {
@@ -170,14 +170,24 @@ void diagnose_lost_gpus(Diagnosis& diagnosis) {
       report_unreachable(diagnosis, id, state.device.pci_address,
                          diagnosis.arena.concat({"NVML returned ", name, " for the GPU"}));
     };
-    if (state.nvml_error == nvml_code::kGpuIsLost && !bus_has_told) report("device.lost");
+    if (state.nvml_error == nvml_code::kGpuIsLost) {
+      const std::string_view address = state.device.pci_address;
+      const auto is_it = [&](const KernelGpu& gpu) {
+        return gpu.off_the_bus && gpu.device.pci_address == address;
+      };
+      // One that cannot say who it is may be any of those.
+      const bool is_known =
+          told_by_bus > 0 && (address.empty() || facts.kernel_gpus.find(is_it) != nullptr);
+      if (is_known) --told_by_bus;
+      if (!is_known) report("device.lost");
+    }
     if (state.nvml_error == nvml_code::kResetRequired) report("device.needs-reset");
     if (state.nvml_error == nvml_code::kInsufficientPower) report("device.no-power");
   }
 }
 
 void diagnose_gpus(Diagnosis& diagnosis) {
-  for (size_t index = 0; index < diagnosis.report.devices.size(); ++index) {
+  for (size_t index = 0; index < diagnosis.digest.devices.size(); ++index) {
     GpuRules(diagnosis, index).check_all();
   }
 }

@@ -97,8 +97,9 @@ std::string_view sign_of_use(Arena& arena, const Facts& facts, const Device& dev
                : "";
   }
   // Under MIG, the list covers the other instances too.
-  const GpuProcess* other = state->processes.find(
-      [&facts](const GpuProcess& user) { return user.pid != facts.machine->process.pid; });
+  const GpuProcess* other = state->processes.find([&facts](const GpuProcess& user) {
+    return !facts.process || user.pid != facts.process->pid;
+  });
   if (other != nullptr && !device.is_mig())
     return arena.concat({"process ", other->pid, " uses it"});
   // A container may not see the processes, but it does see their memory.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "lib/model/report.h"
+#include "lib/model/digest.h"
 
 namespace cudaprobe {
 

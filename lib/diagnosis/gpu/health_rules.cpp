@@ -26,7 +26,7 @@ void check_results(Diagnosis& diagnosis, size_t index) {
   const auto is_wrong = [index](const Check& check) {
     return check.device == index && check.has_wrong_result();
   };
-  const List<Check>& checks = diagnosis.report.checks;
+  const List<Check>& checks = diagnosis.digest.checks;
   const Check* blamed = checks.find(
       [&](const Check& check) { return is_wrong(check) && check.stage == Stage::kMemoryTest; });
   if (blamed == nullptr) {
@@ -42,7 +42,7 @@ void check_results(Diagnosis& diagnosis, size_t index) {
 }
 
 void check_new_errors(Diagnosis& diagnosis, size_t index) {
-  const Device& device = diagnosis.report.devices[index];
+  const Device& device = diagnosis.digest.devices[index];
   const GpuState* before = find_state(diagnosis.facts().gpu_states_before, device);
   const GpuState* after = find_state(diagnosis.facts().gpu_states, device);
   if (before == nullptr || after == nullptr) return;
@@ -58,7 +58,7 @@ Draft finding_for_low_rate(Diagnosis& diagnosis, size_t index, Stage stage) {
   const FindingId cause =
       is_copy ? FindingId("device.link-degraded") : FindingId("device.throttled");
   const std::string_view sharing =
-      sign_of_sharing(diagnosis.arena, diagnosis.facts(), diagnosis.report.devices[index]);
+      sign_of_sharing(diagnosis.arena, diagnosis.facts(), diagnosis.digest.devices[index]);
   const FindingId fallback =
       sharing.empty() ? FindingId("health.slow") : FindingId("health.in-use");
   for (const FindingId id : {cause, fallback}) {
@@ -75,7 +75,7 @@ Draft finding_for_low_rate(Diagnosis& diagnosis, size_t index, Stage stage) {
 }
 
 void check_rates(Diagnosis& diagnosis, size_t index) {
-  for (const Check& check : diagnosis.report.checks) {
+  for (const Check& check : diagnosis.digest.checks) {
     const std::optional<Rate> rate = check.device == index ? rate_of(check) : std::nullopt;
     if (!rate || !rate->peak || rate->value >= *rate->peak * lowest_healthy_share(check)) continue;
     finding_for_low_rate(diagnosis, index, check.stage)
@@ -88,10 +88,10 @@ void check_rates(Diagnosis& diagnosis, size_t index) {
 }  // namespace
 
 void diagnose_health(Diagnosis& diagnosis) {
-  const Report& report = diagnosis.report;
-  if (report.kind != ProbeKind::kHealth) return;
-  for (size_t index = 0; index < report.devices.size(); ++index) {
-    const std::string_view use = sign_of_use(diagnosis.arena, report.facts, report.devices[index]);
+  const Digest& digest = diagnosis.digest;
+
+  for (size_t index = 0; index < digest.devices.size(); ++index) {
+    const std::string_view use = sign_of_use(diagnosis.arena, digest.facts, digest.devices[index]);
     if (!use.empty()) diagnosis.add("health.in-use", {}, index).explains_nothing().evidence({use});
     check_results(diagnosis, index);
     check_new_errors(diagnosis, index);

@@ -6,8 +6,8 @@ namespace cudaprobe {
 namespace {
 
 void check_device(Diagnosis& diagnosis, size_t index) {
-  const Needs& needs = diagnosis.report.needs;
-  const Device& device = diagnosis.report.devices[index];
+  const Needs& needs = diagnosis.digest.request.needs;
+  const Device& device = diagnosis.digest.devices[index];
   const int64_t needed_mib = (needs.free_memory_bytes - 1) / kMebibyte + 1;
   if (device.capability && *device.capability < needs.capability) {
     diagnosis.add("needs.capability",
@@ -29,15 +29,16 @@ void check_device(Diagnosis& diagnosis, size_t index) {
 }
 
 void check_count(Diagnosis& diagnosis) {
-  const size_t visible = diagnosis.report.devices.size();
-  const size_t needed = diagnosis.report.needs.gpu_count;
+  const size_t visible = diagnosis.digest.devices.size();
+  const size_t needed = diagnosis.digest.request.needs.gpu_count;
   if (visible >= needed || visible == 0) return;  // with none, another finding says why
   Draft draft = diagnosis.add("needs.gpu-count", {count_of(diagnosis.arena, needed, "GPU"),
                                                   " are needed, and this process has ", visible});
   if (const auto& machine = diagnosis.facts().machine; machine && machine->bus.readable) {
     draft.evidence({"the PCI bus has ", machine->bus.gpus.size()});
   }
-  if (const Variable* mask = diagnosis.environment().find(kVisibleDevices)) {
+  const auto& environment = diagnosis.facts().environment;
+  if (const Variable* mask = environment ? environment->find(kVisibleDevices) : nullptr) {
     draft.evidence({assignment(diagnosis.arena, kVisibleDevices, mask->value)});
   }
 }
@@ -47,7 +48,7 @@ void check_count(Diagnosis& diagnosis) {
 void diagnose_needs(Diagnosis& diagnosis) {
   if (diagnosis.failed_start() != nullptr) return;
   check_count(diagnosis);
-  for (size_t index = 0; index < diagnosis.report.devices.size(); ++index) {
+  for (size_t index = 0; index < diagnosis.digest.devices.size(); ++index) {
     check_device(diagnosis, index);
   }
 }

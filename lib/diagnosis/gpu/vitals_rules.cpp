@@ -21,9 +21,9 @@ constexpr ThrottleReason kThrottleReasons[] = {
 
 // Our own load, or at the passive depth a job's. At the other depths, NVML is read while CUDA is
 // still waking the GPU.
-bool is_under_load(const Report& report, const GpuState& state) {
-  const bool may_be = report.kind == ProbeKind::kHealth ||
-                      (report.depth == Depth::kPassive && !state.processes.empty());
+bool is_under_load(const Digest& digest, const GpuState& state) {
+  const bool may_be = digest.request.policy().loads_gpus ||
+                      (digest.request.depth == Depth::kPassive && !state.processes.empty());
   return may_be && state.vitals.is_at_speed;
 }
 
@@ -50,14 +50,16 @@ void check_link(Diagnosis& diagnosis, size_t index, const Vitals& vitals) {
                   ", and could at generation ", vitals.best_link->generation, " x",
                   vitals.best_link->lanes});
   // Laptops and desktop boards often wire only half of the lanes, which NVML cannot know.
-  const std::string_view name = diagnosis.report.devices[index].name;
+  const std::string_view name = diagnosis.digest.devices[index].name;
   if (contains(name, "GeForce") || contains(name, "Laptop")) draft.severity(Severity::kInfo);
 }
 
 void check_recovery(Diagnosis& diagnosis, size_t index, Recovery recovery) {
   if (recovery == Recovery::kNone) return;
   Draft draft = diagnosis.add("device.recovery-requested", {}, index);
-  draft.evidence({"NVML's recovery action is ", static_cast<uint32_t>(recovery)});
+  draft.evidence({"NVML's recovery action is ",
+                  recovery == Recovery::kOther ? "newer than this release"
+                                               : Piece(static_cast<int32_t>(recovery)).text()});
   if (recovery == Recovery::kReboot) draft.fix({"Reboot: a reset of the GPU is not enough."});
   // The others let work go on until a reset is convenient.
   if (recovery != Recovery::kReset && recovery != Recovery::kReboot)
@@ -75,11 +77,11 @@ void check_fabric(Diagnosis& diagnosis, size_t index, FabricState fabric) {
 }  // namespace
 
 void diagnose_vitals(Diagnosis& diagnosis) {
-  const Report& report = diagnosis.report;
-  for (size_t index = 0; index < report.devices.size(); ++index) {
-    const GpuState* state = find_state(report.facts.gpu_states, report.devices[index]);
+  const Digest& digest = diagnosis.digest;
+  for (size_t index = 0; index < digest.devices.size(); ++index) {
+    const GpuState* state = find_state(digest.facts.gpu_states, digest.devices[index]);
     if (state == nullptr) continue;
-    const bool has_load = is_under_load(report, *state);
+    const bool has_load = is_under_load(digest, *state);
     check_recovery(diagnosis, index, state->vitals.recovery);
     check_fabric(diagnosis, index, state->fabric);
     check_clocks(diagnosis, index, state->vitals, has_load);

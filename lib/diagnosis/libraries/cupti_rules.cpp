@@ -22,9 +22,9 @@ FindingId id_of_failure(const Check& check) {
 }
 
 // The driver's error on a GPU that had failed already is no news about CUPTI.
-bool concerns_cupti(const Report& report, const Check& profile) {
+bool concerns_cupti(const Digest& digest, const Check& profile) {
   if (profile.library != Library::kDriver) return true;
-  return report.checks.find([&](const Check& check) {
+  return digest.checks.find([&](const Check& check) {
     return check.device == profile.device && check.route != Route::kNone && check.went_wrong();
   }) == nullptr;
 }
@@ -48,16 +48,18 @@ void explain(Diagnosis& diagnosis, const CuptiFacts& cupti, const ToolkitLibrary
 void diagnose_cupti(Diagnosis& diagnosis) {
   const std::optional<CuptiFacts>& cupti = diagnosis.facts().cupti;
   if (!cupti) return;
-  if (!cupti->library || !cupti->obstacle.empty()) {
+  const int32_t driver = diagnosis.facts().cuda_driver_version.value_or(0);
+  if (!cupti->suits(driver)) {
     const FindingId id =
         cupti->library ? FindingId("cupti.version-mismatch") : FindingId("cupti.missing");
-    diagnosis.add(id).explains_nothing().evidence({cupti->obstacle});
+    diagnosis.add(id).explains_nothing().evidence(
+        {cupti_obstacle(diagnosis.arena, *cupti, driver)});
     return;
   }
   const ToolkitLibrary& library = *cupti->library;
-  for (const Check& check : diagnosis.report.checks) {
+  for (const Check& check : diagnosis.digest.checks) {
     if (check.stage != Stage::kProfile || !check.went_wrong()) continue;
-    if (concerns_cupti(diagnosis.report, check)) explain(diagnosis, *cupti, library, check);
+    if (concerns_cupti(diagnosis.digest, check)) explain(diagnosis, *cupti, library, check);
   }
   if (!cupti->loader_finds_one && library.source > ToolkitSource::kAlreadyLoaded) {
     diagnosis.add("cupti.off-path")

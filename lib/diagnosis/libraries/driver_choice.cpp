@@ -63,7 +63,7 @@ const DriverCopy* best_other_libcuda(const Facts& facts) {
 }
 
 Fix fix_to_get(Arena& arena, const DriverCopies& copies, const DriverCopy& wanted) {
-  Fix remedy{.brings_unsafe_library = wanted.others_can_write};
+  Fix fix{.brings_unsafe_library = wanted.others_can_write};
   bool needs_first_place = !wanted.found_by;
   // The folder of another system, such as a Nix program's host, would bring that system's libc.
   bool needs_preload = !wanted.found_by && wanted.is_beside_libc;
@@ -71,10 +71,10 @@ Fix fix_to_get(Arena& arena, const DriverCopies& copies, const DriverCopy& wante
     if (&copy == &wanted) break;
     if (!stands_in_the_way(copy)) continue;
     for (const std::string_view entry : copy.preload_entries) {
-      remedy.edits.push(arena, {Edit::kDropEntry, kLdPreload, entry});
+      fix.edits.push(arena, {Edit::kDropEntry, kLdPreload, entry});
     }
     for (const std::string_view entry : copy.library_path_entries) {
-      remedy.edits.push(arena, {Edit::kDropEntry, kLdLibraryPath, entry});
+      fix.edits.push(arena, {Edit::kDropEntry, kLdLibraryPath, entry});
     }
     // A file that LD_LIBRARY_PATH leads to may be in the loader's cache as well.
     needs_first_place |= copy.preload_entries.empty() &&
@@ -86,23 +86,23 @@ Fix fix_to_get(Arena& arena, const DriverCopies& copies, const DriverCopy& wante
     needs_preload |= copy.found_by == FoundBy::kRpath || is_unaccounted;
   }
   if (needs_preload) {
-    remedy.edits.push(arena, {Edit::kPrependEntry, kLdPreload, wanted.path});
+    fix.edits.push(arena, {Edit::kPrependEntry, kLdPreload, wanted.path});
   } else if (needs_first_place) {
-    remedy.edits.push(arena, {Edit::kPrependEntry, kLdLibraryPath, folder_name(wanted.path)});
+    fix.edits.push(arena, {Edit::kPrependEntry, kLdLibraryPath, folder_name(wanted.path)});
   }
-  return remedy;
+  return fix;
 }
 
 Fix fix_for_libcuda(Arena& arena, const DriverCopies& copies, const DriverCopy& wanted) {
-  Fix remedy = fix_to_get(arena, copies, wanted);
-  remedy.libcuda = wanted.path;
-  return remedy;
+  Fix fix = fix_to_get(arena, copies, wanted);
+  fix.libcuda = wanted.path;
+  return fix;
 }
 
 std::string_view describe_copy(Arena& arena, const DriverCopy& copy) {
   List<std::string_view> notes;
   if (!copy.version.empty()) notes.push(arena, copy.version);
-  if (!copy.defect.empty()) notes.push(arena, copy.defect);
+  if (const auto defect = copy.defect_text(arena); !defect.empty()) notes.push(arena, defect);
   if (copy.kind == CopyKind::kStub) notes.push(arena, "a stub");
   if (!copy.preload_entries.empty()) {
     notes.push(arena, "through LD_PRELOAD");

@@ -1,7 +1,7 @@
 // Which copy of libcuda would do, and how to make the loader take it.
 #pragma once
 
-#include "lib/model/facts.h"
+#include "lib/model/digest.h"
 #include "lib/model/fix.h"
 
 namespace cudaprobe {

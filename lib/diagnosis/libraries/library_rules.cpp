@@ -15,7 +15,7 @@ void blame(Diagnosis& diagnosis, const DriverCopy& copy, Draft& draft) {
   if (better == nullptr) return;
   draft.evidence({better->found_by ? "it shadows " : "off the loader's path is ",
                   describe_copy(diagnosis.arena, *better)});
-  draft.remedy(fix_for_libcuda(diagnosis.arena, copies, *better));
+  draft.edits(fix_for_libcuda(diagnosis.arena, copies, *better));
 }
 
 void report_absent(Diagnosis& diagnosis) {
@@ -32,13 +32,14 @@ void report_absent(Diagnosis& diagnosis) {
           {"LD_LIBRARY_PATH has changed since this process started, and the loader "
            "reads it only at the start"});
     }
-    draft.remedy(fix_for_libcuda(arena, copies, *copy));
+    draft.edits(fix_for_libcuda(arena, copies, *copy));
     return;
   }
   if (const DriverCopy* copy =
           copies.all.find([](const DriverCopy& each) { return each.found_by.has_value(); })) {
     (copy->kind == CopyKind::kForeign
-         ? diagnosis.add("library.wrong-processor", {"The only libcuda.so.1 is ", copy->defect})
+         ? diagnosis.add("library.wrong-processor",
+                         {"The only libcuda.so.1 is ", copy->defect_text(arena)})
          : diagnosis.add("library.broken", {"The loader passes over the only libcuda.so.1"}))
         .evidence({describe_copy(arena, *copy)});
     return;
@@ -155,7 +156,7 @@ void check_next_choice(Diagnosis& diagnosis, const DriverCopy& chosen, Draft& dr
 }
 
 void check_chosen(Diagnosis& diagnosis, const DriverCopy& copy) {
-  const Check* load = diagnosis.report.find_check(Stage::kDriverLoad);
+  const Check* load = diagnosis.digest.find_check(Stage::kDriverLoad);
   const bool failed_to_load = load != nullptr && load->outcome == Outcome::kFailed &&
                               load->error == ErrorKind::kUnavailable;
   const auto report = [&](FindingId id, Pieces summary) {
@@ -168,8 +169,9 @@ void check_chosen(Diagnosis& diagnosis, const DriverCopy& copy) {
   if (copy.kind == CopyKind::kStub || diagnosis.start_returned(cuda_code::kStubLibrary)) {
     report("library.stub", {});
   } else if (copy.kind == CopyKind::kBroken || failed_to_load) {
+    const std::string_view defect = copy.defect_text(diagnosis.arena);
     report("library.broken", {"The libcuda.so.1 that this process gets cannot be loaded",
-                              copy.defect.empty() ? "" : ": ", copy.defect});
+                              defect.empty() ? "" : ": ", defect});
   } else if (is_native_under_wsl(diagnosis.facts(), copy)) {
     report("library.native-in-wsl", {});
   } else if (mismatches(diagnosis, copy)) {
@@ -203,7 +205,7 @@ void check_unversioned(Diagnosis& diagnosis, const DriverCopy& driver) {
 void check_ptx_compiler(Diagnosis& diagnosis, const DriverCopy& driver) {
   const DriverCopies& copies = diagnosis.installation().ptx_compiler;
   const DriverCopy* copy = copies.chosen();
-  const bool was_refused = diagnosis.report.checks.find([](const Check& check) {
+  const bool was_refused = diagnosis.digest.checks.find([](const Check& check) {
     return check.cuda_returned(cuda_code::kJitCompilerNotFound);
   }) != nullptr;
   if (!was_refused && (copy == nullptr || copy->kind != CopyKind::kBroken)) return;
@@ -216,7 +218,7 @@ void check_ptx_compiler(Diagnosis& diagnosis, const DriverCopy& driver) {
   });
   if (better == nullptr) return;
   draft.evidence({"the driver's own is ", describe_copy(diagnosis.arena, *better)});
-  draft.remedy(fix_to_get(diagnosis.arena, copies, *better));
+  draft.edits(fix_to_get(diagnosis.arena, copies, *better));
 }
 
 }  // namespace
@@ -234,10 +236,10 @@ void diagnose_libraries(Diagnosis& diagnosis) {
   check_ptx_compiler(diagnosis, *copy);
 }
 
-void libraries_ruled_out(Arena& arena, const Report& report, List<std::string_view>& phrases) {
-  const DriverCopy* copy = report.facts.installation->libcuda.chosen();
+void libraries_ruled_out(Arena& arena, const Digest& digest, List<std::string_view>& phrases) {
+  const DriverCopy* copy = digest.facts.installation->libcuda.chosen();
   if (copy == nullptr || copy->kind != CopyKind::kLoadable) return;
-  const bool matches = !copy->version.empty() && copy->version == module_version(report.facts);
+  const bool matches = !copy->version.empty() && copy->version == module_version(digest.facts);
   phrases.push(arena, matches ? "libcuda is of the kernel module's version"
                               : "libcuda is not a stub, nor damaged");
 }

@@ -19,6 +19,7 @@ std::optional<FindingId> id_of(NvrtcChoice choice) {
     case NvrtcChoice::kChosenForOlderPtx:
     case NvrtcChoice::kTooOldForGpu: return FindingId("nvrtc.too-old-for-gpu");
     case NvrtcChoice::kChosen:
+    case NvrtcChoice::kUnexamined:
     case NvrtcChoice::kNotNeeded: break;
   }
   return std::nullopt;
@@ -40,11 +41,11 @@ std::optional<FindingId> id_of_failure(const Check& check) {
 }
 
 // Of the newest major version whose cubins the driver loads, among those that know the GPU.
-std::string_view suitable_wheel(Arena& arena, const Report& report, const Check& check) {
-  const auto capability = check.device ? report.devices[*check.device].capability : std::nullopt;
+std::string_view suitable_wheel(Arena& arena, const Digest& digest, const Check& check) {
+  const auto capability = check.device ? digest.devices[*check.device].capability : std::nullopt;
   const auto toolkits = capability ? toolkits_for(*capability) : std::nullopt;
-  if (!toolkits || !report.facts.cuda_driver_version) return "";
-  const int32_t driver = *report.facts.cuda_driver_version;
+  if (!toolkits || !digest.facts.cuda_driver_version) return "";
+  const int32_t driver = *digest.facts.cuda_driver_version;
   const int32_t major = cuda_major(std::min(driver, toolkits->last.value_or(driver)));
   if (major < 11 || major < cuda_major(toolkits->first)) return "";
   if (major <= 12) return arena.concat({"nvidia-cuda-nvrtc-cu", major});
@@ -68,7 +69,7 @@ Draft add(Diagnosis& diagnosis, FindingId id, const Check& check, bool counts,
                        : Draft(diagnosis, diagnosis.findings.index_of(*known));
   if (is_new || std::ranges::count(known->evidence, evidence) == 0) draft.evidence({evidence});
   if (!counts) draft.severity(Severity::kInfo);
-  const std::string_view wheel = suitable_wheel(diagnosis.arena, diagnosis.report, check);
+  const std::string_view wheel = suitable_wheel(diagnosis.arena, diagnosis.digest, check);
   if (wants_another_release(id) && !wheel.empty()) {
     draft.fix({id.kind().fix, " For example: pip install --upgrade ", wheel});
   }
@@ -95,7 +96,7 @@ void check_reach(Diagnosis& diagnosis, const Check& check, const ToolkitLibrary&
 
 void diagnose_compile(Diagnosis& diagnosis, const Check& check) {
   Arena& arena = diagnosis.arena;
-  const bool is_needed = includes(diagnosis.report.required_routes, Route::kNvrtc);
+  const bool is_needed = includes(diagnosis.digest.request.required_routes, Route::kNvrtc);
   if (const auto id = check.went_wrong() ? id_of_failure(check) : std::nullopt) {
     add(diagnosis, *id, check, is_needed, arena.concat({"compile: ", check.detail}))
         .explains(check);
@@ -109,7 +110,7 @@ void diagnose_compile(Diagnosis& diagnosis, const Check& check) {
     if (!id || !(decides || copy.library.on_loader_path)) continue;
     add(diagnosis, *id, check, is_needed && decides, describe(arena, copy)).explains(check);
   }
-  if (chosen != nullptr && diagnosis.report.kind == ProbeKind::kDoctor) {
+  if (chosen != nullptr && diagnosis.digest.request.policy().judges_caller) {
     check_reach(diagnosis, check, chosen->library);
   }
 }
@@ -117,7 +118,7 @@ void diagnose_compile(Diagnosis& diagnosis, const Check& check) {
 }  // namespace
 
 void diagnose_nvrtc(Diagnosis& diagnosis) {
-  for (const Check& check : diagnosis.report.checks) {
+  for (const Check& check : diagnosis.digest.checks) {
     if (check.stage == Stage::kCompile) diagnose_compile(diagnosis, check);
   }
 }

@@ -64,7 +64,7 @@ void check_against_driver(Diagnosis& diagnosis, const Libraries& in_use, int32_t
 }
 
 void check_against_gpu(Diagnosis& diagnosis, const Libraries& in_use, size_t device) {
-  const std::optional<Capability> capability = diagnosis.report.devices[device].capability;
+  const std::optional<Capability> capability = diagnosis.digest.devices[device].capability;
   const auto range = capability ? toolkits_for(*capability) : std::nullopt;
   if (!range || !range->last) return;
   const int32_t last = cuda_major(*range->last);
@@ -141,7 +141,7 @@ void diagnose_toolkits(Diagnosis& diagnosis) {
   if (const auto driver = diagnosis.facts().cuda_driver_version) {
     check_against_driver(diagnosis, in_use, *driver);
   }
-  for (size_t device = 0; device < diagnosis.report.devices.size(); ++device) {
+  for (size_t device = 0; device < diagnosis.digest.devices.size(); ++device) {
     check_against_gpu(diagnosis, in_use, device);
   }
   check_mixing(diagnosis, in_use);

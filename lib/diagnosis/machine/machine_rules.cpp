@@ -24,7 +24,7 @@ bool shows_no_gpu(const Diagnosis& diagnosis, const Machine& machine) {
   if (!machine.bus.gpus.empty() || machine.module.loaded) return false;
   if (machine.bus.readable) return true;
   // With the bus out of sight, everything else must agree.
-  const Check* init = diagnosis.report.find_check(Stage::kDriverInit);
+  const Check* init = diagnosis.digest.find_check(Stage::kDriverInit);
   const bool cuda_disagrees =
       init != nullptr && init->went_wrong() && !init->cuda_returned(cuda_code::kNoDevice);
   return machine.platform.container.empty() && machine.nodes.gpus.empty() && !cuda_disagrees;
@@ -150,25 +150,26 @@ void diagnose_machine(Diagnosis& diagnosis) {
     diagnose_lost_gpus(diagnosis);
     mention_unclaimed_gpus(diagnosis, machine);
   } else if (diagnose_lower_layers(diagnosis, machine)) {
-    return;
+    return diagnose_gpus(diagnosis);  // the broken layer may be that of another GPU
   }
   diagnose_sharing(diagnosis, machine);
   diagnose_gpus(diagnosis);
-  diagnose_process(diagnosis, machine.process);
+  if (const auto& process = diagnosis.facts().process) diagnose_process(diagnosis, *process);
 }
 
 void suspect_machine(Diagnosis& diagnosis) {
   if (!diagnosis.facts().machine) return;
   const Machine& machine = *diagnosis.facts().machine;
-  for (const Check& check : diagnosis.report.checks) {
-    if (diagnosis.is_unexplained(check)) suspect_process(diagnosis, machine.process, check);
+  const std::optional<ProcessState>& process = diagnosis.facts().process;
+  for (const Check& check : diagnosis.digest.checks) {
+    if (process && diagnosis.is_unexplained(check)) suspect_process(diagnosis, *process, check);
     if (diagnosis.is_unexplained(check)) suspect_sharing(diagnosis, machine, check);
     if (diagnosis.is_unexplained(check)) suspect_module(diagnosis, machine, check);
   }
 }
 
-void machine_ruled_out(Arena& arena, const Report& report, List<std::string_view>& phrases) {
-  const Facts& facts = report.facts;
+void machine_ruled_out(Arena& arena, const Digest& digest, List<std::string_view>& phrases) {
+  const Facts& facts = digest.facts;
   if (!facts.machine) return;
   const Machine& machine = *facts.machine;
   const auto note = [&](bool holds, Pieces phrase) {
@@ -190,7 +191,8 @@ void machine_ruled_out(Arena& arena, const Report& report, List<std::string_view
        {"the compute mode is the default"});
   note(every_gpu([](const GpuState& state) { return state.memory == MemoryHealth(); }),
        {"NVML reports no memory fault"});
-  note(!machine.process.address_space_limit_bytes, {"address space is not limited"});
+  note(facts.process && !facts.process->address_space_limit_bytes,
+       {"address space is not limited"});
 }
 
 }  // namespace cudaprobe

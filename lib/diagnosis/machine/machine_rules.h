@@ -11,7 +11,7 @@ namespace cudaprobe {
 void diagnose_machine(Diagnosis& diagnosis);
 void suspect_machine(Diagnosis& diagnosis);
 // Short phrases for the causes that the facts speak against.
-void machine_ruled_out(Arena& arena, const Report& report, List<std::string_view>& phrases);
+void machine_ruled_out(Arena& arena, const Digest& digest, List<std::string_view>& phrases);
 
 // Their parts.
 

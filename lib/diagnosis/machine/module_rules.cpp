@@ -69,21 +69,33 @@ void report_not_built(Diagnosis& diagnosis, const Machine& machine) {
   }
 }
 
+std::string_view phrase_for(SignatureDemand demand) {
+  if (demand == SignatureDemand::kSecureBoot) return "Secure Boot is on";
+  return demand == SignatureDemand::kLockdown ? "the kernel is locked down"
+                                              : "the kernel enforces module signatures";
+}
+
+std::string_view describe(Arena& arena, const ModuleBlock& block) {
+  if (block.file.empty()) return arena.concat({"the kernel's command line has ", block.setting});
+  return arena.concat({block.file, " has \"", block.setting, '"'});
+}
+
 // Nothing is proved until cuInit has tried, since it loads the module when it can.
 void report_unloaded(Diagnosis& diagnosis, const Machine& machine) {
   const ModuleInstallation& installation = machine.module.installation;
-  const bool is_rejected = !installation.file.empty() && !installation.signature_demand.empty();
+  const bool is_rejected =
+      !installation.file.empty() && installation.signature_demand != SignatureDemand::kNone;
   Draft draft = diagnosis.add(is_rejected ? FindingId("module.signature-rejected")
                                           : FindingId("module.not-loaded"));
   draft.evidence({"no driver holds ", describe_pci_gpu(diagnosis.arena, machine.bus.gpus[0])});
   if (!installation.file.empty()) draft.evidence({"the module is ", installation.file});
-  if (is_rejected) draft.evidence({installation.signature_demand});
+  if (is_rejected) draft.evidence({phrase_for(installation.signature_demand)});
   if (!machine.platform.container.empty()) {
     draft.fix({"Install and load NVIDIA's driver on the host, then start this container again."});
   }
-  const Check* init = diagnosis.report.find_check(Stage::kDriverInit);
+  const Check* init = diagnosis.digest.find_check(Stage::kDriverInit);
   const bool was_tried = init != nullptr && init->went_wrong();
-  if (!was_tried && !installation.file.empty() && machine.nodes.creation_obstacle.empty()) {
+  if (!was_tried && !installation.file.empty() && machine.nodes.can_be_created()) {
     draft.severity(Severity::kWarning).evidence({"starting CUDA may load it"});
   }
 }
@@ -105,8 +117,8 @@ void explain_absence(Diagnosis& diagnosis, const Machine& machine) {
     Draft draft = diagnosis.add("module.not-installed");
     draft.evidence({"no kernel here has a module for ", describe_pci_gpu(diagnosis.arena, first)});
     advise_on_installing(machine, draft);
-  } else if (!installation.blocked_by.empty()) {
-    diagnosis.add("module.blocked").evidence({installation.blocked_by});
+  } else if (installation.blocked_by) {
+    diagnosis.add("module.blocked").evidence({describe(diagnosis.arena, *installation.blocked_by)});
   } else {
     report_unloaded(diagnosis, machine);
   }

@@ -10,6 +10,20 @@ namespace {
 constexpr uint32_t kNvidiaMajor = 195;
 constexpr DeviceNumber kControlNumber = {kNvidiaMajor, 255};
 
+std::string_view phrase_for(NodeObstacle obstacle) {
+  switch (obstacle) {
+    case NodeObstacle::kNone: break;
+    case NodeObstacle::kContainer: return "a container has only the nodes that it was given";
+    case NodeObstacle::kReadOnlyDev: return "/dev is read-only";
+    case NodeObstacle::kNoHelper:
+      return "/usr/bin/nvidia-modprobe, which makes nodes for users, is missing";
+    case NodeObstacle::kHelperNotSetuid: return "/usr/bin/nvidia-modprobe is not setuid";
+    case NodeObstacle::kNoNewPrivileges:
+      return "this process may not gain privileges (NoNewPrivs), so nvidia-modprobe cannot make it";
+  }
+  return "";
+}
+
 class NodeRules {
  public:
   NodeRules(Diagnosis& diagnosis, const Machine& machine)
@@ -33,11 +47,11 @@ class NodeRules {
   // libcuda creates and repairs nodes where it may, so a bad one counts only if it may not, or if
   // cuInit has failed as it does for want of this one.
   bool is_settled(int code) const {
-    return !nodes_.creation_obstacle.empty() || diagnosis_.start_returned(code);
+    return !nodes_.can_be_created() || diagnosis_.start_returned(code);
   }
 
   void note_obstacle(Draft& draft) const {
-    if (!nodes_.creation_obstacle.empty()) draft.evidence({nodes_.creation_obstacle});
+    if (!nodes_.can_be_created()) draft.evidence({phrase_for(nodes_.creation_obstacle)});
   }
 
   void report_missing(std::string_view what) {
@@ -85,8 +99,10 @@ class NodeRules {
              "or script that made it."});
       }
     }
+    const auto& process = diagnosis_.facts().process;
     closed_->evidence({node.path, " has mode ", ZeroPadded{node.mode, 4, 8}, ", owner ", node.owner,
-                       " and group ", node.group, "; this is user ", machine_.process.user});
+                       " and group ", node.group,
+                       process ? diagnosis_.arena.concat({"; this is user ", process->user}) : ""});
   }
 
   void report_denied(const Node& node) {
@@ -94,7 +110,7 @@ class NodeRules {
       // A scheduler leaves a job the control node, and only the GPUs that it asked for.
       const auto& environment = diagnosis_.facts().environment;
       const bool is_job =
-          environment && environment->scheduler != nullptr && nodes_.control.can_open();
+          environment && environment->scheduler() != nullptr && nodes_.control.can_open();
       denied_ =
           diagnosis_.add("devnode.cgroup-denied", {is_job ? "This job was given no GPU" : ""});
       if (is_job) {
@@ -109,8 +125,8 @@ class NodeRules {
   }
 
   void check_access(const Node& node) {
-    if (node.access_error == EACCES) report_closed(node);
-    if (node.access_error == EPERM) report_denied(node);
+    if (node.access_error == Errno::kAccessDenied) report_closed(node);
+    if (node.access_error == Errno::kNotPermitted) report_denied(node);
   }
 
   void check_control() {

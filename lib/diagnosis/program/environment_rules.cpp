@@ -19,7 +19,7 @@ bool is_memory_limit(std::string_view limit) {
 
 // What the value should have been, or nothing if it is fine.
 std::optional<std::string_view> unmet_form(Arena& arena, const Variable& variable) {
-  const VariableSpec& spec = *variable.spec;
+  const VariableSpec& spec = variable.spec();
   std::string_view value = variable.value;
   switch (spec.form) {
     case Form::kChoice: {
@@ -45,7 +45,7 @@ std::optional<std::string_view> unmet_form(Arena& arena, const Variable& variabl
 
 // The valid value that was plainly meant, as 1 for "true" and LAZY for "lazy".
 Edit edit_towards_valid(Arena& arena, const Variable& variable) {
-  const VariableSpec& spec = *variable.spec;
+  const VariableSpec& spec = variable.spec();
   const std::string_view value = trim(variable.value);
   if (spec.form == Form::kInteger && spec.max == 1) {
     for (const std::string_view word : {"1", "true", "on", "yes"}) {
@@ -72,19 +72,20 @@ std::string_view phrase_for(Arena& arena, const VariableSpec& spec, PathFault fa
 
 Draft add_unset(Diagnosis& diagnosis, FindingId id, const Variable& variable, Pieces summary) {
   Draft draft = diagnosis.add(id, summary);
-  draft.evidence({assignment(diagnosis.arena, variable.name(), variable.value)});
-  draft.edit({Edit::kUnset, variable.name()});
+  draft.evidence({assignment(diagnosis.arena, variable.name, variable.value)});
+  draft.edit({Edit::kUnset, variable.name});
   return draft;
 }
 
 void check_role(Diagnosis& diagnosis, const Variable& variable) {
-  const VariableSpec& spec = *variable.spec;
+  const VariableSpec& spec = variable.spec();
   const std::string_view effect = diagnosis.arena.concat({spec.name, ' ', spec.effect});
   switch (spec.role) {
     case Role::kLimit: add_unset(diagnosis, "env.restriction", variable, {effect}); break;
     case Role::kDebugging: {
       Draft draft = add_unset(diagnosis, "env.debugging", variable, {effect});
-      if (contains(spec.name, "_JIT")) draft.explains_code(cuda_code::kNoBinaryForGpu);
+      if (spec.name == kForcePtx.name || spec.name == kForcePtx.older_name)
+        draft.explains_code(cuda_code::kNoBinaryForGpu);
       break;
     }
     case Role::kInjection: add_unset(diagnosis, "env.injection-active", variable, {effect}); break;
@@ -98,7 +99,7 @@ void check_role(Diagnosis& diagnosis, const Variable& variable) {
 
 void check_variable(Diagnosis& diagnosis, const Variable& variable) {
   Arena& arena = diagnosis.arena;
-  const VariableSpec& spec = *variable.spec;
+  const VariableSpec& spec = variable.spec();
   if (variable.value.empty() || spec.form == Form::kFolderList || spec.name == kLdPreload) return;
   if (const auto form = unmet_form(arena, variable)) {
     diagnosis
@@ -125,11 +126,11 @@ void check_ptx_switch(Diagnosis& diagnosis) {
   const Variable* variable = diagnosis.environment().find(kDisablePtx);
   if (variable == nullptr || variable->value != "1") return;
   Draft draft = add_unset(diagnosis, "env.ptx-jit-disabled", *variable,
-                          {variable->name(),
+                          {variable->name,
                            " forbids the driver to compile PTX, so only programs built for "
                            "this very GPU run"});
   const Variable* other = diagnosis.environment().find(kDisablePtx.older_name);
-  if (other != nullptr && other != variable) draft.edit({Edit::kUnset, other->name()});
+  if (other != nullptr && other != variable) draft.edit({Edit::kUnset, other->name});
   draft.explains_jit_code(cuda_code::kJitCompilationDisabled);
 }
 
@@ -182,6 +183,7 @@ void check_spelling(Diagnosis& diagnosis) {
 }  // namespace
 
 void diagnose_environment(Diagnosis& diagnosis) {
+  if (!diagnosis.facts().environment) return;
   const Environment& environment = diagnosis.environment();
   diagnose_mask(diagnosis);
   check_ptx_switch(diagnosis);
@@ -202,17 +204,17 @@ void diagnose_environment(Diagnosis& diagnosis) {
 void suspect_injection(Diagnosis& diagnosis) {
   const Variable* variable = diagnosis.environment().find(kInjectionPath);
   if (variable == nullptr || !variable->is_on() || !variable->faulty_paths.empty()) return;
-  const Check* check = diagnosis.report.checks.find([](const Check& each) {
-    return each.outcome == Outcome::kCrashed && !each.was_killed() &&
-           each.stage >= Stage::kDriverInit && each.stage != Stage::kCompile &&
+  const Check* check = diagnosis.digest.checks.find([](const Check& each) {
+    return each.outcome == Outcome::kCrashed && !each.was_killed() && uses_cuda(each.stage) &&
+           each.stage != Stage::kDriverLoad && each.stage != Stage::kCompile &&
            each.stage != Stage::kProfile;
   });
   if (check == nullptr || !diagnosis.is_unexplained(*check)) return;
   add_unset(diagnosis, "env.injection-crashes", *variable, {}).explains(*check);
 }
 
-void environment_ruled_out(Arena& arena, const Report& report, List<std::string_view>& phrases) {
-  const Environment& environment = *report.facts.environment;
+void environment_ruled_out(Arena& arena, const Digest& digest, List<std::string_view>& phrases) {
+  const Environment& environment = *digest.facts.environment;
   if (environment.find(kVisibleDevices) == nullptr)
     phrases.push(arena, "CUDA_VISIBLE_DEVICES is not set");
   if (environment.find(kInjectionPath) == nullptr && environment.find(kLdPreload) == nullptr) {

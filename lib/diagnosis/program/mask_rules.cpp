@@ -39,7 +39,7 @@ void add_mask_evidence(Diagnosis& diagnosis, const MaskCase& seen, Draft& draft)
 void add_mask_fix(Diagnosis& diagnosis, const MaskCase& seen, Draft& draft) {
   const auto repaired = repaired_mask(diagnosis.arena, seen.value, seen.targets);
   // Dropping a repeated entry shows a job no GPU that it was not given.
-  if (diagnosis.environment().scheduler != nullptr && !seen.mask.has_duplicate()) {
+  if (diagnosis.environment().scheduler() != nullptr && !seen.mask.has_duplicate()) {
     advise_requesting_a_gpu(diagnosis, draft);
   } else if (repaired) {
     draft.edit({Edit::kSet, kVisibleDevices, *repaired});
@@ -80,7 +80,7 @@ void check_partial_mask(Diagnosis& diagnosis, const MaskCase& seen) {
 
 // A scheduler that gives a job no GPU both denies it the nodes and writes its mask.
 bool follows_from_denial(const Diagnosis& diagnosis) {
-  return diagnosis.environment().scheduler != nullptr &&
+  return diagnosis.environment().scheduler() != nullptr &&
          diagnosis.find("devnode.cgroup-denied") != nullptr;
 }
 
@@ -121,7 +121,7 @@ void check_order_of_models(Diagnosis& diagnosis, const Mask* mask) {
   const List<Device> gpus = reachable_gpus(diagnosis.arena, diagnosis.facts());
   if (mask != nullptr && (mask->entries.empty() || contains(mask->entries[0].text, "-"))) return;
   if (!has_mixed_models(gpus)) return;
-  for (const Device& device : diagnosis.report.devices) {
+  for (const Device& device : diagnosis.digest.devices) {
     if (!device.ordinal || device.is_mig()) continue;
     auto number = static_cast<size_t>(*device.ordinal);
     if (mask != nullptr && number >= mask->visible_count()) continue;
@@ -140,7 +140,7 @@ void check_order_of_models(Diagnosis& diagnosis, const Mask* mask) {
 }  // namespace
 
 void advise_requesting_a_gpu(Diagnosis& diagnosis, Draft& draft) {
-  const Scheduler& scheduler = *diagnosis.environment().scheduler;
+  const Scheduler& scheduler = *diagnosis.environment().scheduler();
   draft.fix({"Request a GPU from ", scheduler.name, " (", scheduler.request,
              "), and leave CUDA_VISIBLE_DEVICES as ", scheduler.name, " sets it."});
 }

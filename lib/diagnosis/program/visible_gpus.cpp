@@ -24,6 +24,7 @@ std::optional<MaskTargets> mask_targets(Arena& arena, const Facts& facts) {
 
 List<Device> visible_gpus(Arena& arena, const Facts& facts) {
   const List<Device> gpus = reachable_gpus(arena, facts);
+  if (!facts.environment) return gpus;
   const std::string_view value = facts.environment->value_of(kVisibleDevices);
   const bool is_in_pci_order =
       !has_mixed_models(gpus) || facts.environment->value_of(kDeviceOrder) == "PCI_BUS_ID";

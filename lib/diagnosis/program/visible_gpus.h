@@ -1,7 +1,7 @@
 // What CUDA_VISIBLE_DEVICES picks from, and what it leaves, as far as the facts tell without CUDA.
 #pragma once
 
-#include "lib/model/facts.h"
+#include "lib/model/digest.h"
 #include "lib/model/program/visible_devices.h"
 
 namespace cudaprobe {

@@ -15,11 +15,6 @@
 namespace cudaprobe {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 // What a search of a folder takes up. Packages also carry code for other systems, and cubins of
 // which they load the one that fits.
 bool is_host_binary(const FileRange& bytes) {
@@ -41,17 +36,18 @@ List<LinkNeed> link_needs_of(Arena& arena, const List<std::string_view>& symbols
   for (const std::string_view symbol : symbols) {
     const CudaLibrary* library = cuda_library_defining(symbol);
     if (library == nullptr) continue;
-    if (std::ranges::count(needs, library, &LinkNeed::library) == 0) needs.push(arena, {library});
+    const std::string_view name = library->link_name;
+    if (std::ranges::count(needs, name, &LinkNeed::link_name) == 0) needs.push(arena, {name});
     for (LinkNeed& need : needs) {
-      if (need.library == library) need.symbols.push(arena, symbol);
+      if (need.link_name == name) need.symbols.push(arena, symbol);
     }
   }
-  // The table that they point into is in the order for linking.
+  // Their table is in the order for linking.
   std::ranges::sort(needs, {}, &LinkNeed::library);
   return needs;
 }
 
-struct Subject {
+struct InputFile {
   std::string_view path;
   BinaryRole role = BinaryRole::kNamed;
   StoredFile* file = nullptr;
@@ -59,13 +55,14 @@ struct Subject {
 
 class Inspector {
  public:
-  Inspector(Arena& arena, std::string_view root, Callback<bool()> may_go_on, Inspection& inspection)
-      : arena_(arena),
+  Inspector(const Host& host, Callback<bool()> may_go_on, Inspection& inspection)
+      : arena_(host.arena),
         may_go_on_(may_go_on),
         inspection_(inspection),
-        store_(arena),
-        walk_(arena, inspection.unread),
-        settings_{root, variable("LD_LIBRARY_PATH"), variable("LD_PRELOAD"),
+        store_(arena_),
+        walk_(arena_, inspection.unread),
+        settings_{host, host.process.heeded_value(kLdLibraryPath).value_or(""),
+                  host.process.heeded_value(kLdPreload).value_or(""),
                   inspection.is_about_another_machine} {}
 
   Status run(std::span<const std::string_view> paths) {
@@ -73,12 +70,12 @@ class Inspector {
     TRY(arena_.status());
     if (!is_out_of_time_) TRY(status);
     if (is_out_of_time_) inspection_.unread.push(arena_, "the deadline passed before all was read");
-    for (const Subject& each : dependencies_) {
+    for (const InputFile& each : dependencies_) {
       if (std::exchange(each.file->is_reported, true)) continue;
       inspection_.binaries.push(arena_, describe(each.path, each.role, *each.file));
     }
     TRY(arena_.status());
-    add_library_copies(arena_, settings_.root, inspection_);
+    add_library_copies(settings_.host, inspection_);
     return arena_.status();
   }
 
@@ -93,13 +90,13 @@ class Inspector {
         TRY(folders ? walk_.walk(path, status.id, add_found) : add(path, BinaryRole::kNamed));
       }
     }
-    for (const Subject& subject : subjects_) TRY(examine(subject));
+    for (const InputFile& input : inputs_) TRY(examine(input));
     return {};
   }
 
   Status check_limits() {
     TRY(arena_.status());
-    if (subjects_.size() > kMaxInspectedFiles || arena_.size_bytes() > kMaxInspectionBytes) {
+    if (inputs_.size() > kMaxInspectedFiles || arena_.size_bytes() > kMaxInspectionBytes) {
       return invalid_argument({"over the limit of ", kMaxInspectedFiles, " binaries or ",
                                kMaxInspectionBytes / kMebibyte,
                                " MiB of results; name fewer files"});
@@ -111,8 +108,8 @@ class Inspector {
   Status add(std::string_view path, BinaryRole role) {
     TRY(check_limits());
     TRY_LET(file, store_.get(path));
-    if (insert_sorted(arena_, subject_ids_, file->id)) {
-      subjects_.push(arena_, {arena_.copy(path), role, file});
+    if (insert_sorted(arena_, input_ids_, file->id)) {
+      inputs_.push(arena_, {arena_.copy(path), role, file});
     }
     return {};
   }
@@ -138,38 +135,38 @@ class Inspector {
             .file_number = file.number};
   }
 
-  Status examine(const Subject& subject) {
+  Status examine(const InputFile& input) {
     TRY(check_limits());
-    const BinaryFile& content = subject.file->content;
-    Binary binary = describe(subject.path, subject.role, *subject.file);
+    const BinaryFile& content = input.file->content;
+    Binary binary = describe(input.path, input.role, *input.file);
     ScratchArena scratch(arena_);
     LoadPlan plan;
     if (!binary.is_linked()) {
       plan.unlinked_symbols = content.cuda_imports;
     } else if (binary.foreign_processor.empty()) {
-      TRY_LET(planned, plan_load(scratch, store_, settings_, subject.path, *subject.file));
+      TRY_LET(planned, plan_load(scratch, store_, settings_, input.path, *input.file));
       plan = planned;
     } else {
       for (const std::string_view name : content.linkage.needed) {
-        plan.libraries.push(scratch, {{name, subject.path, NeedState::kAssumed}});
+        plan.libraries.push(scratch, {{name, input.path, NeedState::kAssumed}});
       }
     }
     TRY(scratch.status());
     for (PlannedLibrary& library : plan.libraries) {
       if (library.need.state == NeedState::kMissing && binary.kind == BinaryKind::kSharedObject) {
-        library.file = provide_from_subjects(library.need);
+        library.file = provide_from_inputs(library.need);
       }
     }
     const auto brings_cuda = [](const PlannedLibrary& each) {
       return each.file != nullptr && uses_cuda(each.file->content);
     };
-    if (subject.role == BinaryRole::kFoundInFolder && binary.problem.empty() &&
-        !uses_cuda(content) && !plan.libraries.find(brings_cuda)) {
+    if (input.role == BinaryRole::kFoundInFolder && binary.problem.empty() && !uses_cuda(content) &&
+        !plan.libraries.find(brings_cuda)) {
       ++inspection_.unrelated_files;
       return {};
     }
     keep_plan(plan, binary);
-    subject.file->is_reported = true;
+    input.file->is_reported = true;
     inspection_.binaries.push(arena_, binary);
     return {};
   }
@@ -206,8 +203,8 @@ class Inspector {
   }
 
   // Packages load their libraries by path, after which the loader knows them by their sonames.
-  StoredFile* provide_from_subjects(Need& need) {
-    const Subject* provider = subjects_.find([&need](const Subject& each) {
+  StoredFile* provide_from_inputs(Need& need) {
+    const InputFile* provider = inputs_.find([&need](const InputFile& each) {
       return each.file->content.linkage.soname == need.name &&
              each.file->content.target == kNativeTarget && !is_in_stubs_folder(each.path);
     });
@@ -223,18 +220,18 @@ class Inspector {
   BinaryStore store_;
   FolderWalk walk_;
   LoadSettings settings_;
-  List<Subject> subjects_;
-  List<FileId> subject_ids_;      // sorted
+  List<InputFile> inputs_;
+  List<FileId> input_ids_;        // sorted
   List<std::string_view> texts_;  // sorted
-  List<Subject> dependencies_;    // those with GPU code
+  List<InputFile> dependencies_;  // those with GPU code
   bool is_out_of_time_ = false;
 };
 
 }  // namespace
 
-Status inspect_files(Arena& arena, std::string_view root, std::span<const std::string_view> paths,
+Status inspect_files(const Host& host, std::span<const std::string_view> paths,
                      Callback<bool()> may_go_on, Inspection& inspection) {
-  return Inspector(arena, root, may_go_on, inspection).run(paths);
+  return Inspector(host, may_go_on, inspection).run(paths);
 }
 
 }  // namespace cudaprobe

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "lib/base/callback.h"
+#include "lib/host/system_files.h"
 #include "lib/model/binary/inspection.h"
 
 namespace cudaprobe {
@@ -14,7 +15,7 @@ constexpr size_t kMaxInspectionBytes = size_t{32} << 20;
 
 // Fills the binaries and what goes with them. `may_go_on` is asked between files: once it says no,
 // the rest is noted as unread. A path that cannot be opened is an error.
-Status inspect_files(Arena& arena, std::string_view root, std::span<const std::string_view> paths,
+Status inspect_files(const Host& host, std::span<const std::string_view> paths,
                      Callback<bool()> may_go_on, Inspection& inspection);
 
 }  // namespace cudaprobe

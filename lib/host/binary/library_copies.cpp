@@ -16,12 +16,12 @@ constexpr std::string_view kVersionedAsToolkit[] = {"libcudart.so", "libnvrtc.so
                                                     "libnvJitLink.so"};
 
 // Where pip puts NVIDIA's libraries for the package that holds this file, or empty.
-std::string_view wheels_beside(Arena& arena, std::string_view path) {
-  path = absolute_path(arena, path);
+std::string_view wheels_beside(const Host& host, std::string_view path) {
+  path = host.own_path(path);
   for (const std::string_view folder : {"/site-packages/", "/dist-packages/"}) {
     const size_t position = path.rfind(folder);
     if (position != std::string_view::npos) {
-      return arena.concat({take(path, position), folder, "nvidia"});
+      return host.arena.concat({take(path, position), folder, "nvidia"});
     }
   }
   return "";
@@ -42,19 +42,20 @@ std::optional<ToolkitVersion> version_of_toolkit(Arena& arena, std::string_view 
 
 class CopyFinder {
  public:
-  CopyFinder(Arena& arena, std::string_view root, Inspection& inspection)
-      : arena_(arena), root_(root), inspection_(inspection) {}
+  CopyFinder(const Host& host, Inspection& inspection)
+      : arena_(host.arena), host_(host), inspection_(inspection) {}
 
   void add_copies(const Binary& binary, const CudaLibrary& library, std::string_view soname) {
     const std::string_view name = unversioned_name(soname);
     if (!insert_sorted(arena_, searched_, name)) return;
     ScratchArena scratch(arena_);
+    const Host host = host_.with(scratch);
     if (library.origin == LibraryOrigin::kDriver) {
       const std::string_view driver_soname = scratch.concat({name, ".1"});
-      if (const auto own = find_library(scratch, root_, driver_soname)) add_copy(own->path);
+      if (const auto own = find_library(host, driver_soname)) add_copy(own->path);
     } else {
-      const ToolkitSearch search{root_, wheels_beside(scratch, binary.path)};
-      for (const ToolkitLibrary& copy : find_toolkit_libraries(scratch, search, name)) {
+      for (const ToolkitLibrary& copy :
+           find_toolkit_libraries(host, name, wheels_beside(host, binary.path))) {
         if (starts_with(base_name(copy.path), name)) add_copy(copy.path);
       }
     }
@@ -96,7 +97,7 @@ class CopyFinder {
   }
 
   Arena& arena_;
-  std::string_view root_;
+  const Host& host_;
   Inspection& inspection_;
   List<std::string_view> searched_;  // sorted
   List<Need> known_;
@@ -104,8 +105,8 @@ class CopyFinder {
 
 }  // namespace
 
-void add_library_copies(Arena& arena, std::string_view root, Inspection& inspection) {
-  CopyFinder finder(arena, root, inspection);
+void add_library_copies(const Host& host, Inspection& inspection) {
+  CopyFinder finder(host, inspection);
   for (Binary& binary : inspection.binaries) {
     for (Need& need : binary.needs) {
       const CudaLibrary* library = cuda_library_named(need.name);

@@ -3,11 +3,12 @@
 
 #include <string_view>
 
+#include "lib/host/system_files.h"
 #include "lib/model/binary/inspection.h"
 
 namespace cudaprobe {
 
 // Fills the inspection's copies, and the toolkit of each need.
-void add_library_copies(Arena& arena, std::string_view root, Inspection& inspection);
+void add_library_copies(const Host& host, Inspection& inspection);
 
 }  // namespace cudaprobe

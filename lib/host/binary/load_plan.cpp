@@ -45,13 +45,17 @@ class Planner {
       : arena_(arena),
         store_(store),
         settings_(settings),
-        loader_(arena, settings.root, kNativeTarget, file.content.linkage.interpreter) {}
+        loader_(settings.host.with(arena), kNativeTarget, file.content.linkage.interpreter) {}
 
   Result<LoadPlan> plan(std::string_view path, StoredFile& file) {
     // The kernel resolves the links of a program, and the loader leaves those of a library.
     const Result<std::string_view> real = real_path(arena_, path);
     const bool is_program = file.content.kind == BinaryKind::kExecutable;
-    loaded_.push(arena_, {path, is_program && real ? *real : absolute_path(arena_, path), &file});
+    loaded_.push(
+        arena_,
+        {path,
+         is_program && real ? *real : absolute_path(arena_, settings_.host.process.folder, path),
+         &file});
     TRY(arena_.status());
     if (is_program) check_interpreter(file.content.linkage.interpreter);
     if (!file.content.linkage.needed.empty()) add_preloads();
@@ -82,8 +86,8 @@ class Planner {
 
   void check_interpreter(std::string_view interpreter) {
     if (interpreter.empty()) return;
-    interpreter_ = arena_.concat({settings_.root, interpreter});
-    if (!file_status(arena_, interpreter_)) plan_.missing_interpreter = interpreter;
+    interpreter_ = arena_.concat({settings_.host.root, interpreter});
+    if (!settings_.host.with(arena_).exists({interpreter})) plan_.missing_interpreter = interpreter;
   }
 
   SearchPath search_path_of(Arena& scratch, size_t asker) const {

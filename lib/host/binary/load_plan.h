@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "lib/host/binary/binary_store.h"
+#include "lib/host/system_files.h"
 
 namespace cudaprobe {
 
@@ -11,7 +12,7 @@ constexpr size_t kMaxLoadedLibraries = 2048;
 constexpr size_t kMaxSearchFolders = 2048;  // for one of them
 
 struct LoadSettings {
-  std::string_view root;
+  const Host& host;
   std::string_view library_path;
   std::string_view preload;
   bool assume_driver = false;  // the driver's libraries will be there, whether or not they are now

@@ -1,7 +1,5 @@
 #include "lib/host/libraries/driver_copies.h"
 
-#include <unistd.h>
-
 #include <sys/stat.h>
 #include <cerrno>
 #include <climits>
@@ -59,16 +57,16 @@ std::string_view version_in_name(std::string_view path) {
 }
 
 // Walks the path as the kernel does, so that a link on the way counts, and where it leads.
-bool others_can_write(Arena& arena, std::string_view path) {
+bool others_can_write(const Host& host, std::string_view path) {
   constexpr int kMostLinks = 40;
-  const auto start = starts_with(path, "/") ? Result<std::string_view>("") : real_path(arena, ".");
-  if (!start) return true;
-  std::string_view rest = arena.concat({*start, '/', path});
+  Arena& arena = host.arena;
+  std::string_view rest = host.own_path(path);
+  if (!starts_with(rest, "/")) return true;
   std::string_view reached;  // has no link in it
   for (int links = 0; links < kMostLinks;) {
     const std::string_view next = arena.concat({reached, '/', next_field(rest, '/')});
     const Result<FileStatus> status = link_status(arena, next);
-    if (!status || (status->owner != 0 && status->owner != geteuid())) return true;
+    if (!status || (status->owner != 0 && status->owner != host.process.user)) return true;
     if (status->kind == FileKind::kLink) {
       const Result<std::string_view> target = link_target(arena, next);
       if (!target) return true;
@@ -91,13 +89,13 @@ void read_content(Arena& arena, DriverCopy& copy) {
   const auto target = file ? read_elf_target(file->bytes) : Result<ElfTarget>(file.error());
   if (target && *target != kNativeTarget) {
     copy.kind = CopyKind::kForeign;
-    copy.defect = arena.concat({"built for ", target_name(arena, *target)});
+    copy.processor = target_name(arena, *target);
     return;
   }
   const auto elf = target ? ElfFile::read(arena, file->bytes) : Result<ElfFile>(target.error());
-  if (!elf || !copy.defect.empty()) {
+  if (!elf || copy.defect != CopyDefect::kNone) {
     copy.kind = CopyKind::kBroken;
-    if (copy.defect.empty()) copy.defect = "not a library";
+    if (copy.defect == CopyDefect::kNone) copy.defect = CopyDefect::kNotLibrary;
     return;
   }
   if (is_driver_stub(*elf)) copy.kind = CopyKind::kStub;
@@ -107,13 +105,15 @@ void read_content(Arena& arena, DriverCopy& copy) {
 // The entries of LD_LIBRARY_PATH or LD_PRELOAD, by the file that each leads to.
 class PathEntries {
  public:
-  PathEntries(Arena& arena, const Environment& environment, std::string_view variable,
+  PathEntries(const Host& host, const Environment& environment, std::string_view variable,
               std::string_view soname) {
+    Arena& arena = host.arena;
     for (const std::string_view entry :
          loader_entries(arena, variable, environment.value_of(variable))) {
       const std::string_view path =
           variable == kLdPreload ? entry : arena.concat({entry.empty() ? "." : entry, '/', soname});
-      if (const auto real = real_path(arena, path)) insert_sorted(arena, entries_, {*real, entry});
+      if (const auto real = real_path(arena, host.own_path(path)))
+        insert_sorted(arena, entries_, {*real, entry});
     }
   }
 
@@ -136,27 +136,29 @@ class PathEntries {
 
 class Collector {
  public:
-  Collector(Arena& arena, std::string_view root, const Environment& environment,
-            std::string_view soname)
-      : arena_(arena),
+  Collector(const Host& host, const Environment& environment, std::string_view soname)
+      : host_(host),
+        arena_(host.arena),
         soname_(soname),
-        in_system_path_(Loader(arena, root, kNativeTarget, "").candidates({}, soname)),
-        library_path_(arena, environment, kLdLibraryPath, soname),
-        preload_(arena, environment, kLdPreload, soname) {}
+        in_system_path_(Loader(host, kNativeTarget, "").candidates({}, soname)),
+        library_path_(host, environment, kLdLibraryPath, soname),
+        preload_(host, environment, kLdPreload, soname) {}
 
   void add_candidate(const Candidate& candidate, bool is_chosen) {
     if (candidate.passed_over == PassedOver::kMissing) {  // the trace of a driver, not a copy of it
-      return add({.path = candidate.file.path, .defect = name_of(candidate.passed_over)});
+      return add({.path = candidate.file.path, .defect = CopyDefect::kLeadsNowhere});
     }
-    const bool is_unreadable = candidate.passed_over == PassedOver::kUnreadable;
-    add({.path = candidate.file.path,
-         .found_by = candidate.file.found_by,
-         .is_chosen = is_chosen,
-         .defect = is_unreadable ? name_of(candidate.passed_over) : candidate.defect});
+    DriverCopy copy{.path = candidate.file.path,
+                    .found_by = candidate.file.found_by,
+                    .is_chosen = is_chosen,
+                    .read_error = candidate.defect};
+    if (!candidate.defect.empty()) copy.defect = CopyDefect::kNotLibrary;
+    if (candidate.passed_over == PassedOver::kUnreadable) copy.defect = CopyDefect::kUnreadable;
+    add(copy);
   }
 
   void add_folder(std::string_view folder) {
-    const std::string_view path = arena_.concat({folder, '/', soname_});
+    const std::string_view path = host_.own_path(arena_.concat({folder, '/', soname_}));
     const auto real = real_path(arena_, path);
     const auto same = [&](const DriverCopy& copy) { return copy.real_path == *real; };
     if (real && copies_.all.find(same) == nullptr) add({.path = path});
@@ -171,7 +173,7 @@ class Collector {
     copy.version = version_in_name(copy.real_path);
     if (const auto status = file_status(arena_, copy.path))
       copy.changed_at_s = status->changed_at_ns / 1'000'000'000;
-    copy.others_can_write = others_can_write(arena_, copy.path);
+    copy.others_can_write = others_can_write(host_, copy.path);
     copy.is_beside_libc = static_cast<bool>(
         file_status(arena_, arena_.concat({folder_name(copy.path), "/libc.so.6"})));
     // A mapped library works even if its file has been replaced or removed since.
@@ -189,6 +191,7 @@ class Collector {
     return real && *real == copy.real_path;
   }
 
+  const Host& host_;
   Arena& arena_;
   std::string_view soname_;
   List<Candidate> in_system_path_;
@@ -199,21 +202,21 @@ class Collector {
 
 }  // namespace
 
-DriverCopies driver_copies(Arena& arena, std::string_view root, const Environment& environment,
+DriverCopies driver_copies(const Host& host, const Environment& environment,
                            std::string_view soname) {
-  Collector collector(arena, root, environment, soname);
-  const List<Candidate> candidates = library_candidates(arena, root, soname);
+  Arena& arena = host.arena;
+  Collector collector(host, environment, soname);
+  const List<Candidate> candidates = library_candidates(host, soname);
   for (const Candidate& candidate : candidates) {
     collector.add_candidate(candidate, &candidate == chosen_candidate(candidates));
   }
   for (const std::string_view folder : kDriverFolders) {
-    collector.add_folder(arena.concat({root, folder}));
+    collector.add_folder(host.locate({folder}));
   }
-  for (const auto folder : paths_starting_with(arena, arena.concat({root, "/usr/lib"}), "nvidia")) {
+  for (const auto folder : paths_starting_with(arena, host.locate({"/usr/lib"}), "nvidia")) {
     collector.add_folder(folder);
   }
-  for (const auto toolkit :
-       paths_starting_with(arena, arena.concat({root, "/usr/local"}), "cuda")) {
+  for (const auto toolkit : paths_starting_with(arena, host.locate({"/usr/local"}), "cuda")) {
     collector.add_folder(arena.concat({toolkit, "/compat"}));
     collector.add_folder(arena.concat({toolkit, "/lib64/stubs"}));
   }

@@ -34,28 +34,21 @@ bool consume_token(std::string_view& text, std::string_view name) {
 
 }  // namespace
 
-std::string_view absolute_path(Arena& arena, std::string_view path) {
-  if (starts_with(path, "/")) return path;
-  const Result<std::string_view> here = real_path(arena, ".");
-  if (!here) return path;
-  if (path.empty() || path == ".") return *here;
-  return arena.concat(
-      {without_trailing_slashes(*here), '/', starts_with(path, "./") ? drop(path, 2) : path});
-}
-
 // The folders are compiled into each distribution's loader. Where it really lives tells which.
-Loader::Loader(Arena& arena, std::string_view root, ElfTarget target, std::string_view interpreter)
-    : arena_(arena),
-      root_(root.empty() ? root : without_trailing_slashes(absolute_path(arena, root))),
+Loader::Loader(const Host& host, ElfTarget target, std::string_view interpreter)
+    : arena_(host.arena),
+      root_(host.root),
+      folder_(host.process.folder),
       target_(target),
       lib_token_("lib"),
-      cache_path_(arena.concat({root_, "/etc/ld.so.cache"})) {
+      cache_path_(host.locate({"/etc/ld.so.cache"})) {
+  Arena& arena = host.arena;
   const auto add = [this](std::string_view lib) {
     default_folders_.push(arena_, arena_.concat({root_, '/', lib}));
     default_folders_.push(arena_, arena_.concat({root_, "/usr/", lib}));
   };
   if (interpreter.empty()) interpreter = usual_interpreter(target);
-  const Result<std::string_view> real = real_path(arena, arena.concat({root_, interpreter}));
+  const Result<std::string_view> real = real_path(arena, host.locate({interpreter}));
   const std::string_view home = real ? folder_name(*real) : "";
   const std::string_view multiarch = arena.concat({"lib/", processor_name(target), "-linux-gnu"});
   if (contains(home, "/nix/store/") || contains(home, "/gnu/store/")) {
@@ -93,7 +86,7 @@ std::string_view Loader::expand(Arena& arena, std::string_view text,
     }
     if (expanded.view().size() > PATH_MAX) break;  // no such path can be opened
   }
-  return absolute_path(arena, expanded.copy_to(arena));
+  return absolute_path(arena, folder_, expanded.copy_to(arena));
 }
 
 SearchPath Loader::search_path(Arena& arena, std::span<const Requester> chain,
@@ -130,6 +123,7 @@ void Loader::search(const SearchPath& path, std::string_view name,
                     Callback<bool(const Candidate&)> visit) {
   std::optional<SearchFolder> abandoned;  // the rest of its list is not tried
   const auto goes_past = [&](const SearchFolder& place, std::string_view file, bool is_tried) {
+    file = confine_to_root(arena_, root_, file);
     Examined examined = examine(arena_, target_, {{file, place.found_by}, place.named_by});
     if (abandoned && abandoned->found_by == place.found_by &&
         abandoned->named_by == place.named_by) {
@@ -144,7 +138,8 @@ void Loader::search(const SearchPath& path, std::string_view name,
   Text joined;  // most names lead nowhere, and those are not kept
   const auto goes_past_folder = [&](const SearchFolder& folder) {
     joined.clear();
-    joined.append({without_trailing_slashes(folder.path), '/', name, '\0'});
+    joined.append(
+        {without_trailing_slashes(confine_to_root(arena_, root_, folder.path)), '/', name, '\0'});
     if (!joined.status()) arena_.mark_failed();
     if (!joined.status() || !link_status(arena_, joined.view().data())) return true;
     return goes_past(folder, arena_.copy(joined.view().data()), true);

@@ -9,15 +9,9 @@
 #include "lib/elf/linkage.h"
 #include "lib/host/libraries/candidate.h"
 #include "lib/host/libraries/loader_cache.h"
-#include "lib/model/facts.h"
+#include "lib/host/system_files.h"
 
 namespace cudaprobe {
-
-// An executable or a shared object that asks for libraries.
-struct Requester {
-  std::string_view path;  // absolute; its folder is $ORIGIN
-  Linkage linkage;
-};
 
 struct SearchFolder {
   std::string_view path;  // absolute
@@ -32,14 +26,11 @@ struct SearchPath {
   std::string_view asker;  // the object's path
 };
 
-// Without resolving links, as the loader would not.
-std::string_view absolute_path(Arena& arena, std::string_view path);
-
 class Loader {
  public:
   // The cache and the default folders are those of `interpreter`, or of the system's usual one if
-  // that is empty. They are read under `root`.
-  Loader(Arena& arena, std::string_view root, ElfTarget target, std::string_view interpreter);
+  // that is empty. They are read under the root.
+  Loader(const Host& host, ElfTarget target, std::string_view interpreter);
 
   // `chain` is the object that asks, the one that brought it in, and so on up to the executable.
   SearchPath search_path(Arena& arena, std::span<const Requester> chain,
@@ -61,6 +52,7 @@ class Loader {
 
   Arena& arena_;
   std::string_view root_;
+  std::string_view folder_;  // the working one
   ElfTarget target_;
   std::string_view lib_token_;  // what $LIB stands for
   std::string_view cache_path_;

@@ -9,9 +9,6 @@
 
 namespace cudaprobe {
 
-// NVRTC opens this library, with its own major and minor version after it, when it compiles.
-constexpr std::string_view kBuiltinsPrefix = "libnvrtc-builtins.so.";
-
 // The root of the toolkit that a library's file belongs to, from its path alone.
 std::string_view toolkit_root_of(std::string_view library_path);
 

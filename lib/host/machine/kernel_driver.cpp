@@ -34,7 +34,7 @@ List<KernelGpu> read_gpus(const SystemFiles& files) {
 }  // namespace
 
 std::string_view kernel_driver_version(Arena& arena, std::string_view root) {
-  auto content = read_file(arena, arena.concat({root, "/proc/driver/nvidia/version"}));
+  auto content = read_file(arena, SystemFiles{arena, root}.locate({"/proc/driver/nvidia/version"}));
   if (!content) return "";
   // The words around the version differ between flavours and releases.
   for (const std::string_view word : split(arena, next_field(*content, '\n'), ' ')) {

@@ -5,7 +5,7 @@
 
 #include "lib/base/list.h"
 #include "lib/model/gpu/device.h"
-#include "lib/model/machine/machine.h"
+#include "lib/model/gpu/gpu_state.h"
 
 namespace cudaprobe {
 

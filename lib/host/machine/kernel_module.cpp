@@ -62,7 +62,7 @@ bool forbids_loading(std::string_view line) {
          (command == "install" && (target == "false" || target == "true"));
 }
 
-std::string_view blocking_setting(const SystemFiles& files) {
+std::optional<ModuleBlock> blocking_setting(const SystemFiles& files) {
   Arena& arena = files.arena;
   for (std::string_view options = files.text({"/proc/cmdline"}); !options.empty();) {
     const std::string_view option = next_word(options);
@@ -70,28 +70,28 @@ std::string_view blocking_setting(const SystemFiles& files) {
     if (next_field(modules, '=') != "module_blacklist") continue;
     while (!modules.empty()) {
       if (next_field(modules, ',') != "nvidia") continue;
-      return arena.concat({"the kernel's command line has ", option});
+      return ModuleBlock{"", option};
     }
   }
   for (const char* folder : {"/etc/modprobe.d/", "/lib/modprobe.d/", "/usr/lib/modprobe.d/"}) {
     for (const std::string_view name : files.names({folder})) {
       if (!name.ends_with(".conf")) continue;
       for (const std::string_view line : split(arena, files.text({folder, name}), '\n')) {
-        if (forbids_loading(line)) return arena.concat({folder, name, " has \"", trim(line), '"'});
+        if (forbids_loading(line)) return ModuleBlock{arena.concat({folder, name}), trim(line)};
       }
     }
   }
-  return "";
+  return std::nullopt;
 }
 
-std::string_view signature_demand(const SystemFiles& files) {
+SignatureDemand signature_demand(const SystemFiles& files) {
   // Four bytes of attributes come before the value.
   const auto variable = read_file(files.arena, files.locate({kSecureBoot}));
-  if (variable && drop(*variable, 4) == "\1") return "Secure Boot is on";
+  if (variable && drop(*variable, 4) == "\1") return SignatureDemand::kSecureBoot;
   const std::string_view lockdown = files.text({"/sys/kernel/security/lockdown"});
-  if (contains(lockdown, "[") && !contains(lockdown, "[none]")) return "the kernel is locked down";
+  if (contains(lockdown, "[") && !contains(lockdown, "[none]")) return SignatureDemand::kLockdown;
   const bool enforced = files.text({"/sys/module/module/parameters/sig_enforce"}) == "Y";
-  return enforced ? "the kernel enforces module signatures" : "";
+  return enforced ? SignatureDemand::kEnforced : SignatureDemand::kNone;
 }
 
 }  // namespace

@@ -15,24 +15,23 @@ std::optional<int64_t> boot_time(const SystemFiles& files) {
 
 }  // namespace
 
-Machine read_machine(const SystemFiles& files) {
+Machine read_machine(const Host& host) {
   Machine machine;
-  machine.platform = read_platform(files);
-  machine.bus = read_pci_bus(files);
-  machine.module = read_kernel_module(files);
-  // A container may mask the module's own files.
+  machine.platform = read_platform(host);
+  machine.bus = read_pci_bus(host);
+  machine.module = read_kernel_module(host);
+  // A container may mask the module's own host.
   if (machine.bus.gpus.find([](const PciGpu& gpu) { return gpu.driver == "nvidia"; }) != nullptr) {
     machine.module.loaded = true;
   }
-  machine.nodes = read_nodes(files, machine.platform);
-  machine.process = read_process(files.arena);
+  machine.nodes = read_nodes(host, machine.platform);
+
   if (machine.module.loaded) {
-    machine.boot_time = boot_time(files);
-    machine.has_slept =
-        parse_integer<int64_t>(files.text({"/sys/power/suspend_stats/success"})) > 0;
-    machine.kaslr_disabled = has_word(files.text({"/proc/cmdline"}), "nokaslr");
+    machine.boot_time = boot_time(host);
+    machine.has_slept = parse_integer<int64_t>(host.text({"/sys/power/suspend_stats/success"})) > 0;
+    machine.kaslr_disabled = has_word(host.text({"/proc/cmdline"}), "nokaslr");
   } else if (!machine.bus.gpus.empty()) {
-    machine.module.installation = read_module_installation(files, machine.platform);
+    machine.module.installation = read_module_installation(host, machine.platform);
   }
   return machine;
 }

@@ -10,9 +10,9 @@
 namespace cudaprobe {
 
 // All that is cheap. Call it after cuInit, which may load the module and create the nodes.
-Machine read_machine(const SystemFiles& files);
+Machine read_machine(const Host& host);
 
-Platform read_platform(const SystemFiles& files);
+Platform read_platform(const Host& host);
 
 PciBus read_pci_bus(const SystemFiles& files);
 // This one asks the card, so it is for a worker.
@@ -22,13 +22,8 @@ KernelModule read_kernel_module(const SystemFiles& files);
 ModuleInstallation read_module_installation(const SystemFiles& files, const Platform& platform);
 
 Node read_node(const SystemFiles& files, std::string_view path, int access_mode);
-Nodes read_nodes(const SystemFiles& files, const Platform& platform);
+Nodes read_nodes(const Host& host, const Platform& platform);
 
-MpsPipes read_mps_pipes(const SystemFiles& files);
-
-// These two are about the calling process, so the root plays no part.
-ProcessState read_process(Arena& arena);
-// Tries what cuInit needs and sandboxes often forbid, and describes each refusal.
-List<std::string_view> find_sandbox_denials(Arena& arena);
+MpsPipes read_mps_pipes(const Host& host);
 
 }  // namespace cudaprobe

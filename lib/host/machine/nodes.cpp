@@ -6,7 +6,6 @@
 
 #include "lib/base/strings.h"
 #include "lib/host/machine/machine.h"
-#include "lib/host/program/privilege.h"
 #include "lib/os/files.h"
 
 namespace cudaprobe {
@@ -28,17 +27,15 @@ constexpr JetsonNode kJetsonNodes[] = {
 };
 
 // Why libcuda cannot make nodes, which it does itself as root and by nvidia-modprobe otherwise.
-std::string_view creation_obstacle(const SystemFiles& files, const Platform& platform) {
-  if (!platform.container.empty()) return "a container has only the nodes that it was given";
-  if (geteuid() == 0) return access(files.locate({"/dev"}), W_OK) == 0 ? "" : "/dev is read-only";
-  const auto helper = file_status(files.arena, files.locate({"/usr/bin/nvidia-modprobe"}));
-  if (!helper) return "/usr/bin/nvidia-modprobe, which makes nodes for users, is missing";
-  if ((helper->mode & S_ISUID) == 0) return "/usr/bin/nvidia-modprobe is not setuid";
-  const SystemFiles own{files.arena, ""};
-  if (field_value(own.text({"/proc/self/status"}), "NoNewPrivs") == "1") {
-    return "this process may not gain privileges (NoNewPrivs), so nvidia-modprobe cannot make it";
-  }
-  return "";
+NodeObstacle creation_obstacle(const Host& host, const Platform& platform) {
+  using enum NodeObstacle;
+  if (!platform.container.empty()) return kContainer;
+  if (host.process.user == 0)
+    return access(host.locate({"/dev"}), W_OK) == 0 ? kNone : kReadOnlyDev;
+  const auto helper = file_status(host.arena, host.locate({"/usr/bin/nvidia-modprobe"}));
+  if (!helper) return kNoHelper;
+  if ((helper->mode & S_ISUID) == 0) return kHelperNotSetuid;
+  return host.process.may_gain_privileges ? kNone : kNoNewPrivileges;
 }
 
 }  // namespace
@@ -57,44 +54,44 @@ Node read_node(const SystemFiles& files, std::string_view path, int access_mode)
   // A copy of a machine that was made without privileges has plain files for its nodes.
   node.is_device = node.number || (status->is_regular() && !files.root.empty());
   // Unlike open, this does not enter the driver. It does consult the device cgroup.
-  if (access(file, access_mode) != 0) node.access_error = errno;
+  if (access(file, access_mode) != 0) node.access_error = errno_numbered(errno);
   return node;
 }
 
-Nodes read_nodes(const SystemFiles& files, const Platform& platform) {
-  Arena& arena = files.arena;
+Nodes read_nodes(const Host& host, const Platform& platform) {
+  Arena& arena = host.arena;
   Nodes nodes;
-  nodes.control = read_node(files, "/dev/nvidiactl", kReadWrite);
-  nodes.uvm = read_node(files, "/dev/nvidia-uvm", kReadWrite);
-  nodes.dxg = read_node(files, "/dev/dxg", R_OK);
-  for (const std::string_view name : files.names({"/dev"})) {
+  nodes.control = read_node(host, "/dev/nvidiactl", kReadWrite);
+  nodes.uvm = read_node(host, "/dev/nvidia-uvm", kReadWrite);
+  nodes.dxg = read_node(host, "/dev/dxg", R_OK);
+  for (const std::string_view name : host.names({"/dev"})) {
     if (starts_with(name, "nvidia") && parse_integer<uint32_t>(drop(name, sizeof "nvidia" - 1))) {
-      const Node node = read_node(files, arena.concat({"/dev/", name}), kReadWrite);
+      const Node node = read_node(host, arena.concat({"/dev/", name}), kReadWrite);
       if (node.exists) nodes.gpus.push(arena, node);
     }
   }
   if (platform.jetson) {
     for (const JetsonNode& wanted : kJetsonNodes) {
-      const Node node = read_node(files, wanted.path, wanted.access_mode);
+      const Node node = read_node(host, wanted.path, wanted.access_mode);
       if (node.exists) nodes.jetson.push(arena, node);
     }
   }
-  nodes.creation_obstacle = creation_obstacle(files, platform);
+  nodes.creation_obstacle = creation_obstacle(host, platform);
   return nodes;
 }
 
-MpsPipes read_mps_pipes(const SystemFiles& files) {
-  const char* variable = heeded_value("CUDA_MPS_PIPE_DIRECTORY");
-  MpsPipes pipes{.folder = variable != nullptr ? files.arena.copy(variable) : "/tmp/nvidia-mps"};
+MpsPipes read_mps_pipes(const Host& host) {
+  const auto variable = host.process.heeded_value("CUDA_MPS_PIPE_DIRECTORY");
+  MpsPipes pipes{.folder = variable.value_or("/tmp/nvidia-mps")};
   // A path that the process names is its own, so it is not under the root.
-  const SystemFiles tree{files.arena, variable != nullptr ? "" : files.root};
-  const std::string_view control = files.arena.concat({pipes.folder, "/control"});
+  const SystemFiles tree{host.arena, variable ? "" : host.root};
+  const std::string_view control = host.arena.concat({pipes.folder, "/control"});
   for (size_t end = 0; end != std::string_view::npos;) {
     end = control.find('/', end + 1);
     const bool is_last = end == std::string_view::npos;
     const Node step = read_node(tree, take(control, end), is_last ? W_OK : X_OK);
     pipes.has_control = is_last && step.exists;
-    if (step.access_error == EACCES) pipes.closed = step;
+    if (step.access_error == Errno::kAccessDenied) pipes.closed = step;
     if (!step.exists || pipes.closed) break;
   }
   return pipes;

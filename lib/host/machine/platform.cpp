@@ -1,5 +1,4 @@
 // What kind of system this is.
-#include <cstdlib>
 
 #include "lib/base/strings.h"
 #include "lib/host/machine/machine.h"
@@ -22,13 +21,13 @@ constexpr Marker kContainers[] = {
     {"Docker", nullptr, "/.dockerenv"},
 };
 
-std::string_view container_name(const SystemFiles& files) {
+std::string_view container_name(const Host& host) {
   for (const Marker& marker : kContainers) {
-    if (marker.variable != nullptr && getenv(marker.variable) != nullptr) return marker.name;
-    if (marker.file != nullptr && files.exists({marker.file})) return marker.name;
+    if (marker.variable != nullptr && host.process.value(marker.variable)) return marker.name;
+    if (marker.file != nullptr && host.exists({marker.file})) return marker.name;
   }
   // Such as "lxc". To systemd, WSL is a container too.
-  const std::string_view manager = files.text({"/run/systemd/container"});
+  const std::string_view manager = host.text({"/run/systemd/container"});
   return manager == "wsl" ? "" : manager;
 }
 
@@ -43,19 +42,17 @@ std::string_view kernel_release(const SystemFiles& files) {
 
 }  // namespace
 
-Platform read_platform(const SystemFiles& files) {
+Platform read_platform(const Host& host) {
   Platform platform;
-  platform.container = container_name(files);
-  platform.kernel_release = kernel_release(files);
+  platform.container = container_name(host);
+  platform.kernel_release = kernel_release(host);
   platform.wsl = contains(platform.kernel_release, "microsoft") ||
-                 contains(platform.kernel_release, "Microsoft") || files.exists({"/dev/dxg"});
-  platform.wsl_has_driver = platform.wsl && files.exists({"/usr/lib/wsl/lib/libcuda.so.1"});
-  platform.jetson = files.exists({"/etc/nv_tegra_release"}) || files.exists({"/dev/nvmap"}) ||
-                    contains(files.text({"/proc/device-tree/compatible"}), "nvidia,tegra");
-  platform.nixos = files.exists({"/etc/NIXOS"});
-  if (const char* capabilities = getenv("NVIDIA_DRIVER_CAPABILITIES")) {
-    platform.container_capabilities = files.arena.copy(capabilities);
-  }
+                 contains(platform.kernel_release, "Microsoft") || host.exists({"/dev/dxg"});
+  platform.wsl_has_driver = platform.wsl && host.exists({"/usr/lib/wsl/lib/libcuda.so.1"});
+  platform.jetson = host.exists({"/etc/nv_tegra_release"}) || host.exists({"/dev/nvmap"}) ||
+                    contains(host.text({"/proc/device-tree/compatible"}), "nvidia,tegra");
+  platform.nixos = host.exists({"/etc/NIXOS"});
+  platform.container_capabilities = host.process.value("NVIDIA_DRIVER_CAPABILITIES");
   return platform;
 }
 

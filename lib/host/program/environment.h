@@ -1,13 +1,11 @@
 // Reads the environment, and looks at the files that it names without loading any.
 #pragma once
 
+#include "lib/host/system_files.h"
 #include "lib/model/program/environment.h"
 
 namespace cudaprobe {
 
-Environment read_environment(Arena& arena, std::string_view root);
-
-// In this process, now.
-bool is_switched_on(const Switch& names);
+Environment read_environment(const Host& host);
 
 }  // namespace cudaprobe

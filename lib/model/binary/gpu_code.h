@@ -9,14 +9,17 @@
 #include "cudaprobe.h"
 #include "lib/base/enum_names.h"
 #include "lib/base/list.h"
+#include "lib/model/fields.h"
 #include "lib/model/gpu/attributes.h"
 
 namespace cudaprobe {
 
 enum class ImageKind : int32_t { kCubin, kPtx, kLto };
+ENUM_NAMES(ImageKind, {kCubin, "cubin"}, {kPtx, "ptx"}, {kLto, "lto"})
 
 // sm_100 also runs on later GPUs, sm_100f only within its family, and sm_100a only on 10.0.
 enum class Variant : int32_t { kPlain, kFamily, kExact };
+ENUM_NAMES(Variant, {kPlain, "plain"}, {kFamily, "family"}, {kExact, "exact"})
 
 // One form of a module, compiled for one architecture.
 struct Image {
@@ -25,6 +28,7 @@ struct Image {
   Variant variant = Variant::kPlain;
   int32_t ptx_version = 0;
   auto operator<=>(const Image&) const = default;
+  FIELDS(FIELD(kind), FIELD(capability), FIELD(variant), FIELD(ptx_version))
 
   bool suits(Capability gpu) const;
 };
@@ -41,6 +45,7 @@ std::optional<Capability> parse_capability(std::string_view text);
 struct ModuleGroup {
   List<Image> images;
   int64_t count = 0;
+  FIELDS(FIELD(images), FIELD(count))
 };
 
 struct GpuCode {
@@ -48,6 +53,7 @@ struct GpuCode {
   List<ModuleGroup> modules;    // only those that hold kernels
   int32_t toolkit_version = 0;  // that built it is this one or later; 0 if nothing tells
   bool uses_zstd = false;       // for cubins that drivers from before zstd could otherwise run
+  FIELDS(FIELD(images), FIELD(modules), FIELD(toolkit_version), FIELD(uses_zstd))
 
   // The names of the images of one kind, sorted.
   List<std::string_view> names(Arena& arena, ImageKind kind) const;
@@ -60,6 +66,7 @@ struct CodeLoader {
   std::optional<int32_t> cuda_version;  // the driver's; absent means any that is new enough
   bool jit_disabled = false;
   bool jit_forced = false;
+  FIELDS(FIELD(cuda_version), FIELD(jit_disabled), FIELD(jit_forced))
 };
 
 enum class Coverage : int32_t {

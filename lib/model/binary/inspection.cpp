@@ -11,9 +11,14 @@ bool Binary::brings_in(const Binary& library) const {
 List<std::string_view> Binary::link_flags(Arena& arena) const {
   List<std::string_view> flags;
   for (const LinkNeed& need : link_needs) {
-    flags.push(arena, arena.concat({"-l", need.library->link_name}));
+    flags.push(arena, arena.concat({"-l", need.link_name}));
   }
   return flags;
+}
+
+bool Inspection::has_only_known_libraries() const {
+  const auto is_unknown = [](const LinkNeed& need) { return need.library() == nullptr; };
+  return !binaries.find([&](const Binary& binary) { return binary.link_needs.find(is_unknown); });
 }
 
 bool Inspection::has_kernels() const {

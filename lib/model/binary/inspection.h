@@ -8,9 +8,10 @@
 #include "lib/base/enum_names.h"
 #include "lib/base/list.h"
 #include "lib/model/binary/gpu_code.h"
-#include "lib/model/facts.h"
+#include "lib/model/fields.h"
 #include "lib/model/gpu/device.h"
 #include "lib/model/libraries/cuda_libraries.h"
+#include "lib/model/libraries/library_file.h"
 #include "lib/model/libraries/toolkit.h"
 
 namespace cudaprobe {
@@ -56,6 +57,9 @@ struct Need {
   // For the libraries of a toolkit.
   std::string_view toolkit_root;
   std::optional<ToolkitVersion> toolkit_version;
+  FIELDS(FIELD(name), FIELD(needed_by), FIELD(state), FIELD(file), NOISE(file_number),
+         FIELD(named_by), FIELD(defect), FIELD(is_opened_later), FIELD(toolkit_root),
+         FIELD(toolkit_version))
 };
 
 // A function or a symbol version that the loader would look for in vain.
@@ -63,12 +67,16 @@ struct Unresolved {
   std::string_view name;
   std::string_view needed_by;
   std::string_view library;  // the file that should have it
+  FIELDS(FIELD(name), FIELD(needed_by), FIELD(library))
 };
 
 // A library that has yet to be linked.
 struct LinkNeed {
-  const CudaLibrary* library = nullptr;
+  std::string_view link_name;  // of one of NVIDIA's libraries
   List<std::string_view> symbols;
+  FIELDS(VERBATIM(link_name), FIELD(symbols))
+
+  const CudaLibrary* library() const { return cuda_library_linked_as(link_name); }
 };
 
 struct Binary {
@@ -87,6 +95,9 @@ struct Binary {
   List<Unresolved> unresolved;
   List<LinkNeed> link_needs;
   bool needs_device_link = false;
+  FIELDS(FIELD(path), FIELD(role), FIELD(kind), FIELD(problem), FIELD(foreign_processor),
+         FIELD(soname), FIELD(code), NOISE(file_number), FIELD(needs), FIELD(missing_interpreter),
+         FIELD(unresolved), FIELD(link_needs), FIELD(needs_device_link))
 
   bool is_linked() const {
     return kind == BinaryKind::kExecutable || kind == BinaryKind::kSharedObject;
@@ -100,6 +111,7 @@ struct Binary {
 struct LibraryCopy {
   std::string_view soname;
   std::string_view path;
+  FIELDS(FIELD(soname), FIELD(path))
 };
 
 struct Inspection {
@@ -109,7 +121,10 @@ struct Inspection {
   List<LibraryCopy> copies;
   int64_t unrelated_files = 0;    // binaries in folders that have nothing to do with CUDA
   List<std::string_view> unread;  // why parts of what was asked for were not read
+  FIELDS(FIELD(is_about_another_machine), FIELD(loader), FIELD(binaries), FIELD(copies),
+         FIELD(unrelated_files), FIELD(unread))
 
+  bool has_only_known_libraries() const;  // among those that have yet to be linked
   bool has_kernels() const;
   bool is_needed(const Binary& library) const;
   // Whether it is a library in a folder that no other file needs, and so may never be loaded.

@@ -1,4 +1,5 @@
 #include "lib/model/gpu/attributes.h"
+#include "lib/base/strings.h"
 
 namespace cudaprobe {
 namespace {
@@ -16,6 +17,17 @@ constexpr Architecture kArchitectures[] = {
 };
 
 }  // namespace
+
+std::string_view attribute_key(Arena& arena, int32_t number) {
+  const bool has_key = number >= 1 && number <= std::ssize(kAttributeKeys);
+  return has_key ? kAttributeKeys[number - 1] : arena.concat({number});
+}
+
+std::optional<int32_t> attribute_number(std::string_view key) {
+  const auto* found = std::ranges::find(kAttributeKeys, key);
+  if (found == std::end(kAttributeKeys)) return parse_integer<int32_t>(key);
+  return static_cast<int32_t>(found - std::begin(kAttributeKeys)) + 1;
+}
 
 const Architecture* find_architecture(std::optional<Capability> capability) {
   for (const Architecture& architecture : kArchitectures) {

@@ -30,8 +30,12 @@ class AttributeId {
 struct Attribute {
   int32_t number = 0;
   int32_t value = 0;
-  WIRE_FIELDS(number, value)
+  FIELDS(FIELD(number), FIELD(value))
 };
+
+// Its key, or for one that is newer than this release, its number.
+std::string_view attribute_key(Arena& arena, int32_t number);
+std::optional<int32_t> attribute_number(std::string_view key);
 
 // Values of the "compute_mode" attribute.
 constexpr int32_t kComputeModeDefault = 0;
@@ -41,7 +45,7 @@ constexpr int32_t kComputeModeExclusiveProcess = 3;
 struct Capability {
   int32_t major = 0;
   int32_t minor = 0;
-  WIRE_FIELDS(major, minor)
+  FIELDS(FIELD(major), FIELD(minor))
   auto operator<=>(const Capability&) const = default;
 };
 

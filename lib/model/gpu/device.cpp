@@ -62,10 +62,7 @@ std::string_view device_label(Arena& arena, const Device& device) {
 List<KeyedValue> keyed_attributes(Arena& arena, const Device& device) {
   List<KeyedValue> values;
   for (const Attribute& attribute : device.attributes) {
-    const bool has_key = attribute.number >= 1 && attribute.number <= std::ssize(kAttributeKeys);
-    values.push(arena,
-                {has_key ? kAttributeKeys[attribute.number - 1] : arena.concat({attribute.number}),
-                 attribute.value});
+    values.push(arena, {attribute_key(arena, attribute.number), attribute.value});
   }
   if (const auto cores = device.cores_per_multiprocessor()) {
     values.push(arena, {"cores_per_multiprocessor", *cores});

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "lib/base/list.h"
+#include "lib/model/fields.h"
 #include "lib/model/gpu/attributes.h"
 #include "lib/model/names.h"
 
@@ -23,10 +24,9 @@ struct Device {
   std::optional<int64_t> total_memory_bytes;
   std::optional<int64_t> free_memory_bytes;
   List<Attribute> attributes;
-  Verdict verdict = Verdict::kUnknown;
-  std::string_view reason;  // for the verdict; only the host knows it
-  WIRE_FIELDS(uuid, pci_address, name, ordinal, capability, total_memory_bytes, free_memory_bytes,
-              attributes, verdict)
+
+  FIELDS(IDENTITY(uuid), VERBATIM(pci_address), VERBATIM(name), FIELD(ordinal), FIELD(capability),
+         FIELD(total_memory_bytes), NOISE(free_memory_bytes), FIELD(attributes))
 
   // Takes over whatever the other description of this GPU knows.
   void learn(const Device& other);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "lib/base/enum_names.h"
 #include "lib/model/fields.h"
 
 namespace cudaprobe {
@@ -11,7 +12,7 @@ namespace cudaprobe {
 struct PcieLink {
   uint32_t generation = 0;
   uint32_t lanes = 0;
-  WIRE_FIELDS(generation, lanes)
+  FIELDS(FIELD(generation), FIELD(lanes))
 
   bool falls_short_of(PcieLink best) const {
     return generation < best.generation || lanes < best.lanes;
@@ -24,7 +25,10 @@ constexpr uint64_t kThrottledForHeatByDriver = 0x20;
 constexpr uint64_t kThrottledForHeatByHardware = 0x40;
 constexpr uint64_t kThrottledByPowerBrake = 0x80;
 
-enum class Recovery : uint32_t { kNone, kReset, kReboot, kDrainPeers, kDrainAndReset };
+// Numbered as NVML does, up to the last, which stands for any that came later.
+enum class Recovery : int32_t { kNone, kReset, kReboot, kDrainPeers, kDrainAndReset, kOther };
+ENUM_NAMES(Recovery, {kNone, "none"}, {kReset, "reset"}, {kReboot, "reboot"},
+           {kDrainPeers, "drain-peers"}, {kDrainAndReset, "drain-and-reset"}, {kOther, "other"})
 
 struct Vitals {
   std::optional<uint32_t> celsius;
@@ -37,8 +41,9 @@ struct Vitals {
   std::optional<PcieLink> best_link;  // that the card and its slot both have
   Recovery recovery = Recovery::kNone;
   bool is_vgpu = false;
-  WIRE_FIELDS(celsius, slowdown_celsius, corrected_errors, remapped_rows, throttle_reasons,
-              is_at_speed, link, best_link, recovery, is_vgpu)
+  FIELDS(NOISE(celsius), FIELD(slowdown_celsius), NOISE(corrected_errors), FIELD(remapped_rows),
+         NOISE(throttle_reasons), NOISE(is_at_speed), NOISE(link), FIELD(best_link),
+         FIELD(recovery), FIELD(is_vgpu))
 };
 
 }  // namespace cudaprobe

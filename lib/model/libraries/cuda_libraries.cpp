@@ -39,13 +39,6 @@ constexpr CudaLibrary kLibraries[] = {
     {"cuda", "cu", "the driver API", kDriver},
 };
 
-const CudaLibrary* with_link_name(std::string_view link_name) {
-  for (const CudaLibrary& library : kLibraries) {
-    if (library.link_name == link_name) return &library;
-  }
-  return nullptr;
-}
-
 // auditwheel renames the libraries that it puts into a wheel, as in libcudart-9335f6a2.so.12, and
 // does so again if one is taken from there into another.
 std::string_view without_hashes(std::string_view name) {
@@ -59,15 +52,22 @@ std::string_view without_hashes(std::string_view name) {
 
 }  // namespace
 
+const CudaLibrary* cuda_library_linked_as(std::string_view link_name) {
+  for (const CudaLibrary& library : kLibraries) {
+    if (library.link_name == link_name) return &library;
+  }
+  return nullptr;
+}
+
 const CudaLibrary* cuda_library_named(std::string_view soname) {
   if (!starts_with(soname, "lib") || !contains(soname, ".so")) return nullptr;
   const std::string_view whole_name = drop(take(soname, soname.find(".so")), 3);
   const std::string_view name = without_hashes(whole_name);
   // These come in several files.
-  if (starts_with(name, "cudnn_")) return with_link_name("cudnn");
-  if (starts_with(name, "nppi")) return with_link_name("nppc");
-  if (name == "nvrtc-builtins") return with_link_name("nvrtc");
-  const CudaLibrary* library = with_link_name(name);
+  if (starts_with(name, "cudnn_")) return cuda_library_linked_as("cudnn");
+  if (starts_with(name, "nppi")) return cuda_library_linked_as("nppc");
+  if (name == "nvrtc-builtins") return cuda_library_linked_as("nvrtc");
+  const CudaLibrary* library = cuda_library_linked_as(name);
   // No driver installs a hashed name, so that one is the package's to bring.
   return library != nullptr && library->origin == kDriver && name != whole_name ? nullptr : library;
 }

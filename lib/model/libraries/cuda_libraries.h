@@ -9,6 +9,7 @@
 namespace cudaprobe {
 
 constexpr std::string_view kDriverSoname = "libcuda.so.1";
+constexpr std::string_view kPtxCompilerSoname = "libnvidia-ptxjitcompiler.so.1";
 
 enum class LibraryOrigin {
   kDriver,
@@ -30,6 +31,9 @@ struct CudaLibrary {
 
 // Null for anyone else's. `soname` is such as "libcudart.so.12".
 const CudaLibrary* cuda_library_named(std::string_view soname);
+// Null unless `link_name` is what follows -l for one of them.
+const CudaLibrary* cuda_library_linked_as(std::string_view link_name);
+
 // Null unless the name has the form of one of their functions.
 const CudaLibrary* cuda_library_defining(std::string_view symbol);
 

@@ -18,6 +18,17 @@ bool DriverCopy::in_compat_folder() const {
   return contains(base_name(folder), "compat") || base_name(folder_name(folder)) == "compat";
 }
 
+std::string_view DriverCopy::defect_text(Arena& arena) const {
+  if (kind == CopyKind::kForeign) return arena.concat({"built for ", processor});
+  switch (defect) {
+    case CopyDefect::kNone: break;
+    case CopyDefect::kLeadsNowhere: return "leads to no file";
+    case CopyDefect::kUnreadable: return "not readable by this user";
+    case CopyDefect::kNotLibrary: return read_error.empty() ? "not a library" : read_error;
+  }
+  return "";
+}
+
 std::strong_ordering compare_driver_versions(std::string_view left, std::string_view right) {
   while (!left.empty() || !right.empty()) {
     const auto order = next_number(left) <=> next_number(right);

@@ -5,7 +5,9 @@
 #include <optional>
 #include <string_view>
 
+#include "lib/base/enum_names.h"
 #include "lib/base/list.h"
+#include "lib/model/fields.h"
 #include "lib/model/libraries/library_file.h"
 #include "lib/model/libraries/toolkit.h"
 
@@ -15,8 +17,19 @@ enum class CopyKind : int32_t {
   kLoadable,
   kStub,     // made for linking: it imports nothing with which to reach a driver
   kBroken,   // `defect` says how
-  kForeign,  // for another processor; `defect` says which
+  kForeign,  // for another processor
 };
+ENUM_NAMES(CopyKind, {kLoadable, "loadable"}, {kStub, "stub"}, {kBroken, "broken"},
+           {kForeign, "foreign"})
+
+enum class CopyDefect : int32_t {
+  kNone,
+  kLeadsNowhere,  // a dangling link, or an entry of a stale cache
+  kUnreadable,
+  kNotLibrary,
+};
+ENUM_NAMES(CopyDefect, {kNone, "none"}, {kLeadsNowhere, "leads-nowhere"},
+           {kUnreadable, "unreadable"}, {kNotLibrary, "not-library"})
 
 // One file of a library that comes with the driver.
 struct DriverCopy {
@@ -25,8 +38,10 @@ struct DriverCopy {
   std::optional<FoundBy> found_by;  // absent if it lies where the loader does not look
   bool is_chosen = false;           // the one that the loader takes
   CopyKind kind = CopyKind::kLoadable;
-  std::string_view defect;
-  std::string_view version;  // from the file's name
+  CopyDefect defect = CopyDefect::kNone;
+  std::string_view read_error;  // why it is no library, where the reader could tell
+  std::string_view processor;   // of a foreign one
+  std::string_view version;     // from the file's name
   // The branches of the kernel module that its forward-compatibility note lists.
   List<int32_t> module_branches;
   int64_t changed_at_s = 0;
@@ -36,13 +51,21 @@ struct DriverCopy {
   List<std::string_view> library_path_entries;
   List<std::string_view> preload_entries;
   bool is_in_system_path = false;  // the loader's cache or default folders
+  FIELDS(FIELD(path), FIELD(real_path), OR_NONE(found_by), FIELD(is_chosen), FIELD(kind),
+         FIELD(defect), FIELD(read_error), FIELD(processor), VERBATIM(version),
+         FIELD(module_branches), NOISE(changed_at_s), FIELD(others_can_write),
+         FIELD(is_beside_libc), FIELD(library_path_entries), FIELD(preload_entries),
+         FIELD(is_in_system_path))
 
   bool in_compat_folder() const;
+  // For people. Empty if it has none and is not foreign.
+  std::string_view defect_text(Arena& arena) const;
 };
 
 // In the loader's order, then those off its path.
 struct DriverCopies {
   List<DriverCopy> all;
+  FIELDS(FIELD(all))
 
   const DriverCopy* chosen() const {
     return all.find([](const DriverCopy& copy) { return copy.is_chosen; });
@@ -53,6 +76,7 @@ struct DriverCopies {
 struct ShadowedLibrary {
   ToolkitLibrary own;
   ToolkitLibrary replacement;
+  FIELDS(FIELD(own), FIELD(replacement))
 };
 
 struct Installation {
@@ -63,6 +87,8 @@ struct Installation {
   List<ToolkitLibrary> runtimes;  // each libcudart stands for its toolkit
   List<ToolkitLibrary> loaded;
   List<ShadowedLibrary> shadowed;
+  FIELDS(FIELD(libcuda), FIELD(unversioned), FIELD(ptx_compiler), FIELD(program_is_from_nix),
+         FIELD(runtimes), FIELD(loaded), FIELD(shadowed))
 };
 
 // Compares "580.95.05" and the like by their numbers.

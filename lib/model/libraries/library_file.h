@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "lib/base/enum_names.h"
+#include "lib/base/list.h"
+#include "lib/model/fields.h"
 
 namespace cudaprobe {
 
@@ -17,6 +20,27 @@ ENUM_NAMES(FoundBy, {kAlreadyLoaded, "already loaded"}, {kRpath, "RPATH"},
 struct LibraryFile {
   std::string_view path;  // absolute
   FoundBy found_by = FoundBy::kDefault;
+  FIELDS(FIELD(path), FIELD(found_by))
+};
+
+// What an executable or a shared object tells the dynamic loader. All is empty for a file that is
+// linked statically, or not yet linked.
+struct Linkage {
+  std::string_view interpreter;
+  std::string_view soname;
+  List<std::string_view> needed;
+  std::optional<std::string_view> rpath;
+  std::optional<std::string_view> runpath;
+  bool skips_default_folders = false;  // linked with -z nodefaultlib
+  FIELDS(FIELD(interpreter), FIELD(soname), FIELD(needed), FIELD(rpath), FIELD(runpath),
+         FIELD(skips_default_folders))
+};
+
+// An executable or a shared object that asks for libraries.
+struct Requester {
+  std::string_view path;  // absolute; its folder is $ORIGIN
+  Linkage linkage;
+  FIELDS(FIELD(path), FIELD(linkage))
 };
 
 }  // namespace cudaprobe

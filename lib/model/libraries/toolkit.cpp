@@ -43,9 +43,43 @@ std::string_view toolkit_version_text(Arena& arena, std::optional<ToolkitVersion
   return arena.concat({version->major, '.', *version->minor});
 }
 
+std::string_view reason_for(Arena& arena, const NvrtcCopy& copy) {
+  const std::string_view where = arena.concat({"it is ", phrase_for(copy.library.source)});
+  const std::string_view target = copy.target ? image_name(arena, *copy.target) : "this GPU";
+  const std::string_view error = copy.load_error;
+  switch (copy.choice) {
+    case NvrtcChoice::kUnexamined: break;
+    case NvrtcChoice::kNotNeeded:
+      return arena.concat({where, ", and the chosen one comes earlier in the search"});
+    case NvrtcChoice::kChosen: return arena.concat({where, " and knows ", target});
+    case NvrtcChoice::kChosenForOlderPtx:
+      return arena.concat({where, ", and none here knows ", target});
+    case NvrtcChoice::kUnloadable:
+      if (error.empty()) return "it was asked for, and there is no NVRTC there";
+      return arena.concat({"it cannot be used: ", error});
+    case NvrtcChoice::kUnsupported: return "it is older than 11.2";
+    case NvrtcChoice::kBuiltinsMissing:
+      if (!error.empty()) return arena.concat({"its builtins do not load: ", error});
+      return arena.concat({kBuiltinsPrefix, toolkit_version_text(arena, copy.library.version),
+                           " is not beside it or on the loader's path"});
+    case NvrtcChoice::kTooNewForDriver:
+      return arena.concat({"the driver, which supports CUDA ",
+                           cuda_version_text(arena, copy.cuda_driver_version), ", cannot load its ",
+                           copy.target && copy.target->kind == ImageKind::kPtx ? "PTX" : "cubins"});
+    case NvrtcChoice::kTooOldForGpu: return arena.concat({"it does not know ", target});
+    case NvrtcChoice::kTooNewForGpu: return arena.concat({"it no longer compiles for ", target});
+  }
+  return "";
+}
+
+std::string_view cuda_version_text(Arena& arena, std::optional<int32_t> version) {
+  if (!version) return "unknown";
+  return arena.concat({*version / 1000, '.', *version % 1000 / 10});
+}
+
 std::string_view describe(Arena& arena, const NvrtcCopy& copy) {
   return arena.concat({copy.library.path, " (", toolkit_version_text(arena, copy.library.version),
-                       "): ", copy.reason});
+                       "): ", reason_for(arena, copy)});
 }
 
 }  // namespace cudaprobe

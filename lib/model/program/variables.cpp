@@ -137,6 +137,11 @@ const VariableSpec* find_variable_spec(std::string_view name) {
   return found == std::end(kSpecs) ? nullptr : found;
 }
 
+const Scheduler* find_scheduler(std::string_view marker) {
+  const Scheduler* found = std::ranges::find(kSchedulers, marker, &Scheduler::marker);
+  return found == std::end(kSchedulers) ? nullptr : found;
+}
+
 const VariableSpec* find_near_miss(std::string_view name) {
   // Other vendors copy the names (MUSA_VISIBLE_DEVICES), so the first word must be close too.
   if (name.size() > kLongestName || edit_distance(first_word(name), "CUDA") > 1) return nullptr;

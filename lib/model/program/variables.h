@@ -12,6 +12,7 @@ constexpr std::string_view kDeviceOrder = "CUDA_DEVICE_ORDER";
 constexpr std::string_view kInjectionPath = "CUDA_INJECTION64_PATH";
 constexpr std::string_view kLdLibraryPath = "LD_LIBRARY_PATH";
 constexpr std::string_view kLdPreload = "LD_PRELOAD";
+constexpr std::string_view kSanitizerOptions = "ASAN_OPTIONS";
 
 // Two variables for one switch. The first that is set decides, and "1" is on.
 struct Switch {
@@ -82,5 +83,7 @@ inline constexpr Scheduler kSchedulers[] = {
     {"_CONDOR_JOB_AD", "HTCondor", "request_gpus = 1"},
     {"FLUX_JOB_ID", "Flux", "--gpus-per-task=1"},
 };
+
+const Scheduler* find_scheduler(std::string_view marker);  // or null
 
 }  // namespace cudaprobe

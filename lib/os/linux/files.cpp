@@ -124,6 +124,17 @@ Result<std::string_view> real_path(Arena& arena, std::string_view path) {
   return arena.copy(resolved.data());
 }
 
+bool is_same_file(std::string_view left, std::string_view right) {
+  Arena arena;
+  const auto one = file_status(arena, left);
+  const auto other = file_status(arena, right);
+  if (one && other) return one->is_regular() && one->id == other->id;
+  const auto folder = file_status(arena, folder_name(left));
+  const auto other_folder = file_status(arena, folder_name(right));
+  return base_name(left) == base_name(right) && folder && other_folder &&
+         folder->id == other_folder->id;
+}
+
 Result<std::string_view> link_target(Arena& arena, std::string_view path) {
   std::array<char, PATH_MAX> target{};
   if (readlink(arena.c_string(path), target.data(), target.size() - 1) < 0) {

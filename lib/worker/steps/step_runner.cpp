@@ -10,6 +10,7 @@
 #include "lib/host/machine/kernel_driver.h"
 #include "lib/jit/built_in.h"
 #include "lib/os/clock.h"
+#include "lib/worker/steps/extra_steps.h"
 
 namespace cudaprobe {
 
@@ -34,6 +35,15 @@ Status StepRunner::dispatch(const StepCall& call) {
   const Step& step = call.step;
   Answer& answer = call.answer;
   switch (step.stage) {
+    case Stage::kReadSystem:
+    case Stage::kReadEnvironment:
+    case Stage::kReadSetup:
+    case Stage::kReadMachine:
+    case Stage::kFindNvrtc:
+    case Stage::kFindToolkitLibrary: return run_file_step(call);
+    case Stage::kSetLimits:
+      for (const LimitValue& limit : step.limits) TRY(set_limit(limit.resource, limit.value));
+      return {};
     case Stage::kKernelList: answer.devices = kernel_driver_devices(arena, step.root); return {};
     case Stage::kKernelState: answer.kernel_gpus = kernel_gpu_states(arena, step.root); return {};
     case Stage::kNvmlInit: return start_nvml(arena, step, answer);

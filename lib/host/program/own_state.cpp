@@ -2,16 +2,16 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
 
 #include "lib/base/strings.h"
-#include "lib/host/machine/machine.h"
-#include "lib/host/program/privilege.h"
+#include "lib/host/program/own_process.h"
+#include "lib/host/system_files.h"
 #include "lib/os/files.h"
+#include "lib/os/process.h"
 
 namespace cudaprobe {
 namespace {
@@ -50,23 +50,21 @@ bool holds_uvm(const SystemFiles& own) {
   return own.names({"/proc/self/fd"}).find(is_uvm) != nullptr;
 }
 
-std::optional<uint64_t> soft_limit(int resource) {
-  rlimit limit{};
-  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
-  return limit.rlim_cur;
-}
-
 }  // namespace
 
-ProcessState read_process(Arena& arena) {
+ProcessState own_process_state(Arena& arena, const ProcessView& view) {
   const SystemFiles own{arena, ""};
   const std::string_view stat = own.text({"/proc/self/stat"});
   ProcessState process;
-  process.user = geteuid();
+  process.user = view.user;
   process.pid = getpid();
-  process.address_space_limit_bytes = soft_limit(RLIMIT_AS);
+  const ResourceLimit space = read_limit(Resource::kAddressSpace);
+  process.address_space_limit_bytes = space.soft;
+  process.address_space_hard_limit_bytes = space.hard;
   process.address_space_used_bytes = stat_field(stat, kVirtualSizeField);
-  process.open_file_limit = soft_limit(RLIMIT_NOFILE);
+  const ResourceLimit files = read_limit(Resource::kOpenFiles);
+  process.open_file_limit = files.soft;
+  process.open_file_hard_limit = files.hard;
 
   // gVisor shows no flags at all, and then the traces of cuInit must speak alone.
   const uint64_t flags = stat_field(stat, kFlagsField);
@@ -79,28 +77,25 @@ ProcessState read_process(Arena& arena) {
     // The mapping decides, since the option can also be compiled into the program.
     const auto start = reservation_start(own);
     process.sanitizer_blocks_cuda_range = start && *start < kCudaAddress;
-    if (const char* options = heeded_value("ASAN_OPTIONS"))
-      process.asan_options = arena.copy(options);
+    process.asan_options = view.heeded_value(kSanitizerOptions);
   }
   return process;
 }
 
-List<std::string_view> find_sandbox_denials(Arena& arena) {
-  List<std::string_view> denials;
-  const auto attempt = [&](int result, std::string_view what) {
+List<SandboxDenial> find_sandbox_denials(Arena& arena) {
+  List<SandboxDenial> denials;
+  const auto attempt = [&](SandboxedCall call, int result) {
     const Descriptor opened(result);
-    if (!opened.is_open()) arena.mark_failed(errno);
-    if (!opened.is_open() && (errno == EACCES || errno == EPERM || errno == EROFS)) {
-      denials.push(arena, arena.copy(system_error(errno, {what}).message));
-    }
+    const int code = opened.is_open() ? 0 : errno;
+    arena.mark_failed(code);
+    if (code == EACCES || code == EPERM || code == EROFS)
+      denials.push(arena, {call, errno_numbered(code)});
   };
-  attempt(open("/proc/thread-self/comm", O_WRONLY | O_CLOEXEC),
-          "cannot name a thread by writing /proc/self/task/TID/comm");
-  attempt(open("/proc/driver/nvidia/params", O_RDONLY | O_CLOEXEC),
-          "cannot read /proc/driver/nvidia");
-  attempt(open("/proc/driver/nvidia-uvm", O_RDONLY | O_CLOEXEC),
-          "cannot read /proc/driver/nvidia-uvm");
-  attempt(memfd_create("cudaprobe", MFD_CLOEXEC), "cannot call memfd_create");
+  using enum SandboxedCall;
+  attempt(kNameThread, open("/proc/thread-self/comm", O_WRONLY | O_CLOEXEC));
+  attempt(kReadDriverFiles, open("/proc/driver/nvidia/params", O_RDONLY | O_CLOEXEC));
+  attempt(kReadUvmFiles, open("/proc/driver/nvidia-uvm", O_RDONLY | O_CLOEXEC));
+  attempt(kMakeMemoryFile, memfd_create("cudaprobe", MFD_CLOEXEC));
   return denials;
 }
 

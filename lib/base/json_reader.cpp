@@ -1,0 +1,153 @@
+#include "lib/base/json_reader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lib/base/strings.h"
+
+namespace cudaprobe {
+namespace {
+
+bool is_word_letter(char letter) {
+  return (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') || letter == '-' ||
+         letter == '+' || letter == '.' || letter == 'E';
+}
+
+void append_utf8(Text& out, uint32_t point) {
+  const int more_bytes = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+  const uint32_t lead = more_bytes == 0 ? 0 : 0xff80U >> more_bytes;
+  out.append({static_cast<char>(lead | point >> (6 * more_bytes))});
+  for (int left = more_bytes - 1; left >= 0; --left) {
+    out.append({static_cast<char>(0x80 | (point >> (6 * left) & 0x3f))});
+  }
+}
+
+}  // namespace
+
+Error JsonReader::error(Pieces what) const {
+  const auto line = 1 + std::count(text_.begin(), text_.end() - rest_.size(), '\n');
+  if (trim(rest_).empty() && depth_ > 0)
+    return invalid_argument({"it is cut short, at line ", line});
+  return invalid_argument({"line ", line, ": ", invalid_argument(what).message});
+}
+
+char JsonReader::peek() {
+  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";  // which mail clients indent with
+  while (!rest_.empty()) {
+    const char next = rest_.front();
+    if (next == ' ' || next == '\n' || next == '\r' || next == '\t') {
+      rest_.remove_prefix(1);
+    } else if (next == kNoBreakSpace[0] && starts_with(rest_, kNoBreakSpace)) {
+      rest_.remove_prefix(kNoBreakSpace.size());
+    } else {
+      return next;
+    }
+  }
+  return '\0';
+}
+
+bool JsonReader::consume(char expected) {
+  if (peek() != expected) return false;
+  rest_.remove_prefix(1);
+  return true;
+}
+
+Status JsonReader::read_items(char open, char close, Callback<Status()> read_item) {
+  if (!consume(open)) return error({"expected ", open});
+  if (++depth_ > kMaxDepth) return error({"values are nested more than ", kMaxDepth, " deep"});
+  if (!consume(close)) {
+    do {
+      TRY(read_item());
+    } while (consume(','));
+    if (!consume(close)) return error({"expected a comma or ", close});
+  }
+  --depth_;
+  return {};
+}
+
+Status JsonReader::read_object(Callback<Status(std::string_view key)> read_member) {
+  return read_items('{', '}', [&]() -> Status {
+    TRY_LET(key, read_string());
+    if (!consume(':')) return error({"expected a colon"});
+    return read_member(key);
+  });
+}
+
+Status JsonReader::read_array(Callback<Status()> read_item) {
+  return read_items('[', ']', read_item);
+}
+
+Result<std::string_view> JsonReader::read_string() {
+  if (!consume('"')) return error({"expected a text in straight double quotes"});
+  unescaped_.clear();
+  for (size_t size = 0;;) {
+    const auto next = size < rest_.size() ? static_cast<unsigned char>(rest_[size]) : 0;
+    if (next >= ' ' && next != '"' && next != '\\') {
+      const size_t bytes = next < 0x80 ? 1 : first_utf8_character(drop(rest_, size)).size();
+      size += bytes;
+      if (bytes > 0) continue;
+    }
+    const std::string_view plain = take(rest_, size);
+    rest_.remove_prefix(std::exchange(size, 0));
+    if (next >= 0x80) return error({"a text is not in UTF-8; save the file in that encoding"});
+    if (next < ' ') return error({"a text is broken by a line end or another control character"});
+    rest_.remove_prefix(1);
+    if (next == '"' && unescaped_.view().empty() && unescaped_.status()) return plain;
+    unescaped_.append({plain});
+    TRY(unescaped_.status());
+    if (next == '"') return unescaped_.view();
+    TRY(read_escape());
+  }
+}
+
+std::optional<uint32_t> JsonReader::read_code_unit() {
+  const std::string_view digits = take(rest_, 4);
+  rest_.remove_prefix(digits.size());
+  return digits.size() == 4 ? parse_integer<uint32_t>(digits, 16) : std::nullopt;
+}
+
+Status JsonReader::read_escape() {
+  constexpr std::string_view kLetters = "\"\\/bfnrt";
+  constexpr std::string_view kMeanings = "\"\\/\b\f\n\r\t";
+  const std::string_view letter = take(rest_, 1);
+  rest_.remove_prefix(letter.size());
+  if (!letter.empty() && contains(kLetters, letter)) {
+    unescaped_.append({kMeanings[kLetters.find(letter)]});
+    return {};
+  }
+  std::optional<uint32_t> point = letter == "u" ? read_code_unit() : std::nullopt;
+  if (point >= 0xd800U && point < 0xdc00U && starts_with(rest_, "\\u")) {
+    rest_.remove_prefix(2);
+    const uint32_t low = read_code_unit().value_or(0);
+    if (low >= 0xdc00 && low < 0xe000) point = 0x10000 + ((*point - 0xd800) << 10) + (low - 0xdc00);
+  }
+  if (!point || (*point >= 0xd800 && *point < 0xe000)) return error({"a text has a bad escape"});
+  append_utf8(unescaped_, *point);
+  return {};
+}
+
+Result<std::string_view> JsonReader::read_word() {
+  peek();
+  const std::string_view word = take(
+      rest_, static_cast<size_t>(std::ranges::find_if_not(rest_, is_word_letter) - rest_.begin()));
+  rest_.remove_prefix(word.size());
+  if (word.empty()) return error({"expected a number, true, false or null"});
+  return word;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): to kMaxDepth at most
+Status JsonReader::skip_value() {
+  switch (peek()) {
+    case '{': return read_object([this](std::string_view) { return skip_value(); });
+    case '[': return read_array([this] { return skip_value(); });
+    case '"': TRY(read_string()); return {};
+    default: TRY(read_word()); return {};
+  }
+}
+
+Status JsonReader::expect_end() {
+  peek();
+  return rest_.empty() ? Status() : error({"other text follows the JSON"});
+}
+
+}  // namespace cudaprobe

@@ -1,0 +1,142 @@
+#include "lib/diagnosis/gpu/health_digest.h"
+
+#include <algorithm>
+
+#include "lib/diagnosis/gpu/health_limits.h"
+#include "lib/model/gpu/rates.h"
+#include "lib/nvidia/codes.h"
+
+namespace cudaprobe {
+namespace {
+
+// The installed cuBLAS may not suit this driver or GPU. That explains a refusal or a crash, but not
+// a wrong result, a hang, a kill or an error of the GPU's context.
+bool may_be_the_librarys_fault(const Check& check) {
+  const bool is_refusal = check.was_refused() && check.library != Library::kDriver;
+  return is_refusal || (check.outcome == Outcome::kCrashed && !check.was_killed());
+}
+
+Check as_reported(Arena& arena, const Digest& digest, Check check) {
+  if (!check.device) return check;
+  if (check.stage == Stage::kCublas && may_be_the_librarys_fault(check)) {
+    return {.stage = check.stage, .device = check.device, .detail = check.detail};
+  }
+  const std::optional<Rate> rate = rate_of(check);
+  const auto peak = peak_rate(digest.facts, digest.devices[*check.device], check.stage);
+  if (rate && peak) check.measurements.push(arena, {rate->unit->peak_measurement, *peak});
+  if (check.peer) {
+    check.detail = arena.concat({"to ", device_label(arena, digest.devices[*check.peer]),
+                                 check.detail.empty() ? "" : ": ", check.detail});
+  }
+  return check;
+}
+
+bool is_worse(const Check& check, const Check& earlier) {
+  if (earlier.went_wrong()) return false;
+  const std::optional<Rate> rate = rate_of(check);
+  const std::optional<Rate> earlier_rate = rate_of(earlier);
+  return check.went_wrong() || (rate && earlier_rate && rate->value < earlier_rate->value);
+}
+
+List<Check> worst_runs(Arena& arena, const Digest& digest) {
+  List<Check> kept;
+  for (const Check& check : digest.checks) {
+    const Check* earlier = kept.find([&](const Check& each) {
+      return each.device == check.device && each.stage == check.stage && each.route == check.route;
+    });
+    if (earlier == nullptr) {
+      kept.push(arena, as_reported(arena, digest, check));
+    } else if (is_worse(check, *earlier)) {
+      kept[kept.index_of(*earlier)] = as_reported(arena, digest, check);
+    }
+  }
+  return kept;
+}
+
+// A reading that failed, in whole or in part, must not erase what an earlier one showed.
+GpuState worst_of(const GpuState& earlier, GpuState state) {
+  if (state.nvml_error != 0 || earlier.nvml_error == nvml_code::kGpuIsLost) {
+    GpuState kept = earlier;
+    if (earlier.nvml_error != nvml_code::kGpuIsLost) kept.nvml_error = state.nvml_error;
+    return kept;
+  }
+  MemoryHealth& memory = state.memory;
+  memory.uncorrected_errors =
+      std::max(memory.uncorrected_errors, earlier.memory.uncorrected_errors);
+  memory.repair_pending |= earlier.memory.repair_pending;
+  memory.repair_failed |= earlier.memory.repair_failed;
+  if (earlier.processes.size() > state.processes.size()) state.processes = earlier.processes;
+
+  Vitals& vitals = state.vitals;
+  const Vitals& before = earlier.vitals;
+  vitals.celsius = std::max(vitals.celsius, before.celsius);
+  if (vitals.recovery == Recovery::kNone) vitals.recovery = before.recovery;
+  // Readings at rest say nothing of the clocks or the link.
+  if (!before.is_at_speed) return state;
+  if (!vitals.is_at_speed) vitals.throttle_reasons = 0;
+  if (!vitals.is_at_speed || !vitals.link ||
+      (before.link && before.link->falls_short_of(*vitals.link))) {
+    vitals.link = before.link;
+  }
+  vitals.is_at_speed = true;
+  vitals.throttle_reasons |= before.throttle_reasons;
+  return state;
+}
+
+Check vitals_check(Arena& arena, Stage stage, size_t device, const GpuState* state) {
+  Check check{.stage = stage, .device = device, .detail = "NVML did not answer"};
+  if (state == nullptr || state->nvml_error != 0) return check;
+  check.outcome = Outcome::kPassed;
+  check.detail = "";
+  const auto measure = [&](std::string_view name, std::optional<int64_t> value) {
+    if (value) check.measurements.push(arena, {name, static_cast<double>(*value)});
+  };
+  const Vitals& vitals = state->vitals;
+  measure("temperature_celsius", vitals.celsius);
+  measure("slowdown_temperature_celsius", vitals.slowdown_celsius);
+  measure("corrected_ecc_errors", vitals.corrected_errors);
+  if (vitals.corrected_errors) measure("uncorrected_ecc_errors", state->memory.uncorrected_errors);
+  measure("remapped_rows", vitals.remapped_rows);
+  if (vitals.link) {
+    measure("pcie_generation", vitals.link->generation);
+    measure("pcie_lanes", vitals.link->lanes);
+  }
+  return check;
+}
+
+// Returns whether the last reading was answered.
+bool merge_readings(Arena& arena, const Observation& observation, Facts& facts) {
+  facts.gpu_states = {};
+  for (GpuState state : facts.gpu_states_before) {
+    state.vitals.is_at_speed = false;  // the GPU was waking up, so that is no reading under load
+    facts.gpu_states.push(arena, state);
+  }
+  bool is_current = false;
+  for (size_t later = 1; later < observation.nvml_readings.size(); ++later) {
+    // Matched by NVML's index, since a GPU that has been lost cannot say who it is.
+    const NvmlReading& reading = observation.nvml_readings[later];
+    is_current = reading.is_complete && reading.gpus.size() == facts.gpu_states.size();
+    for (size_t index = 0; is_current && index < reading.gpus.size(); ++index) {
+      facts.gpu_states[index] = worst_of(facts.gpu_states[index], reading.gpus[index]);
+    }
+  }
+  return is_current;
+}
+
+}  // namespace
+
+void sum_up_health(Arena& arena, const Observation& observation, Digest& digest) {
+  digest.checks = worst_runs(arena, digest);
+  Facts& facts = digest.facts;
+  if (!facts.cuda_device_count) return;  // CUDA did not start, so nothing came after
+  const bool is_current = merge_readings(arena, observation, facts);
+  for (size_t index = 0; index < digest.devices.size(); ++index) {
+    const Device& device = digest.devices[index];
+    const GpuState* before = find_state(facts.gpu_states_before, device);
+    const GpuState* after = is_current ? find_state(facts.gpu_states, device) : nullptr;
+    digest.checks.push(arena, vitals_check(arena, Stage::kVitalsBefore, index, before));
+    digest.checks.push(arena, vitals_check(arena, Stage::kVitalsAfter, index, after));
+  }
+}
+
+}  // namespace cudaprobe

@@ -1,0 +1,31 @@
+#include "lib/diagnosis/rule_sets/basic.h"
+#include "lib/diagnosis/trials/trial_search.h"
+
+namespace cudaprobe {
+namespace {
+
+// Without a context, only NVML knows it.
+void learn_free_memory(Arena& /*arena*/, const Observation& /*observation*/, Digest& digest) {
+  for (Device& device : digest.devices) {
+    const auto learn = [&](const Device& known) {
+      if (!device.free_memory_bytes && !known.uuid.empty() && known.uuid == device.uuid) {
+        device.free_memory_bytes = known.free_memory_bytes;
+      }
+    };
+    for (const GpuState& state : digest.facts.gpu_states) {
+      learn(state.device);
+      for (const Device& instance : state.mig_instances) learn(instance);
+    }
+  }
+}
+
+constexpr Rule kOthers[] = {diagnose_nvrtc, diagnose_cupti, diagnose_needs};
+
+}  // namespace
+
+constinit const RuleSet kDoctorRules = {.refine = learn_free_memory,
+                                        .causes = kBasicCauses,
+                                        .others = kOthers,
+                                        .apply_trials = apply_trials};
+
+}  // namespace cudaprobe

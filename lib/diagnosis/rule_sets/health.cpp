@@ -1,0 +1,14 @@
+#include "lib/diagnosis/gpu/health_digest.h"
+#include "lib/diagnosis/rule_sets/basic.h"
+
+namespace cudaprobe {
+namespace {
+
+constexpr Rule kCauses[] = {diagnose_machine,   diagnose_vitals,      diagnose_health,
+                            diagnose_libraries, diagnose_environment, diagnose_toolkits};
+
+}  // namespace
+
+constinit const RuleSet kHealthRules = {.refine = sum_up_health, .causes = kCauses};
+
+}  // namespace cudaprobe

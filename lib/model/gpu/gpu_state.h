@@ -1,0 +1,61 @@
+// One GPU as the kernel module and NVML have it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "lib/model/gpu/device.h"
+#include "lib/model/gpu/vitals.h"
+
+namespace cudaprobe {
+
+// One GPU as the kernel module has it.
+struct KernelGpu {
+  Device device;  // with no UUID if the module has not started the card
+  std::optional<uint32_t> minor;
+  bool excluded = false;
+  bool off_the_bus = false;
+  FIELDS(FIELD(device), FIELD(minor), FIELD(excluded), FIELD(off_the_bus))
+};
+
+struct GpuProcess {
+  int32_t pid = 0;  // in the namespace that the driver uses, which may not be ours
+  std::optional<int64_t> memory_bytes;
+  FIELDS(FIELD(pid), FIELD(memory_bytes))
+};
+
+struct MemoryHealth {
+  int64_t uncorrected_errors = 0;  // since the driver was loaded
+  bool repair_pending = false;     // rows to remap, or pages to retire, at the next reset
+  bool repair_failed = false;
+  FIELDS(FIELD(uncorrected_errors), FIELD(repair_pending), FIELD(repair_failed))
+  bool operator==(const MemoryHealth&) const = default;
+};
+
+enum class FabricState : int32_t { kNone, kWaiting, kFailed, kReady };
+ENUM_NAMES(FabricState, {kNone, "none"}, {kWaiting, "waiting"}, {kFailed, "failed"},
+           {kReady, "ready"})
+
+// One GPU as NVML has it.
+struct GpuState {
+  Device device;
+  int32_t nvml_error = 0;  // why NVML could not finish with it
+  std::optional<int32_t> compute_mode;
+  bool mig_enabled = false;
+  List<Device> mig_instances;
+  FabricState fabric = FabricState::kNone;
+  bool unlicensed_vgpu = false;
+  MemoryHealth memory;
+  List<GpuProcess> processes;
+  Vitals vitals;
+  FIELDS(FIELD(device), FIELD(nvml_error), FIELD(compute_mode), FIELD(mig_enabled),
+         FIELD(mig_instances), FIELD(fabric), FIELD(unlicensed_vgpu), FIELD(memory),
+         NOISE(processes), FIELD(vitals))
+
+  // What NVML said of this MIG instance, or null.
+  const Device* find_instance(const Device& instance) const {
+    return mig_instances.find([&](const Device& each) { return each.uuid == instance.uuid; });
+  }
+};
+
+}  // namespace cudaprobe

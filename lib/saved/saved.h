@@ -1,0 +1,28 @@
+// A saved observation: the file of --save. docs/saved-files.md describes the format.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "lib/model/observation.h"
+#include "lib/model/request.h"
+
+namespace cudaprobe {
+
+constexpr std::string_view kSavedFormat = "cudaprobe-observation";
+
+// It goes up with every new field or name, since an older release refuses what it does not know. A
+// new field must be an optional, so that older files lack it without harm.
+constexpr int64_t kSavedVersion = 1;
+
+constexpr size_t kMaxSavedBytes = size_t{256} << 20;
+
+// Stands for the empty name of an enum's "none".
+constexpr std::string_view kNoName = "none";
+
+struct Saved {
+  Request request;
+  Observation observation;
+};
+
+}  // namespace cudaprobe

@@ -1,0 +1,43 @@
+#include "lib/os/files.h"
+#include "tools/cli/probing.h"
+
+namespace cudaprobe::cli {
+namespace {
+
+constexpr Option kOptions[] = {kFailOnOption, kFormatOption, kJsonOption,
+                               kOutputOption, kSaveOption,   kAnonymousOption};
+
+constexpr Example kExamples[] = {
+    {"See what is wrong with the machine that saved this file", "replay gpu.json"},
+    {"Make a copy that can be shared", "replay gpu.json --save shared.json --anonymous"},
+};
+
+int run(const Arguments& arguments) {
+  if (arguments.operands().size() != 1) {
+    complain({"replay takes one file that --save wrote, or - for standard input"});
+    return kExitCannotRun;
+  }
+  const char* path = arguments.operands()[0];
+  const std::optional<Probing> probing = Probing::from(arguments);
+  if (!probing) return kExitCannotRun;
+  for (const char* written : {probing->output_path, probing->save_path}) {
+    if (written == nullptr || std::string_view(written) == "-" || !is_same_file(written, path))
+      continue;
+    complain({written, " is the file to replay, and would be lost; name another to write"});
+    return kExitCannotRun;
+  }
+  return probing->finish(replay_file(path));
+}
+
+}  // namespace
+
+constexpr Command kReplayCommand = {
+    .name = "replay",
+    .summary = "Judge a saved file, with no GPU, driver or privilege",
+    .options = kOptions,
+    .examples = kExamples,
+    .run = run,
+    .operands = Operands::kAnywhere,
+    .operands_usage = "FILE"};
+
+}  // namespace cudaprobe::cli
