@@ -16,11 +16,16 @@ class CancelToken {
  private:
   friend class CancelWatch;
 
+  void lock(int process);
+  void unlock() { locked_by_ = 0; }
+
   std::atomic<bool> is_requested_ = false;
+  // The process that the fields below are about. A forked child has a copy of its parent's.
+  std::atomic<int> process_ = 0;
   std::atomic<int> requests_under_way_ = 0;
   // It exists only while someone watches, so an idle token costs its host no descriptor.
   std::atomic<int> descriptor_ = -1;
-  std::atomic<bool> is_locked_ = false;  // guards the count, and the making and closing
+  std::atomic<int> locked_by_ = 0;  // guards the count, and the making and closing
   int watchers_ = 0;
 };
 
@@ -35,12 +40,12 @@ class CancelWatch {
   bool is_requested() const { return token_ != nullptr && token_->is_requested(); }
   // Negative without a token. Ask is_requested() after this call, and before the wait.
   Result<int> descriptor();
-  // After the descriptor was readable: a child that the host has forked can wake it too.
+  // After the descriptor was readable: a forked child holds it too, and could write to it.
   void clear_false_alarm();
 
  private:
   CancelToken* token_;
-  bool is_watching_ = false;
+  int watching_in_ = 0;  // a process, once it counts among the watchers
 };
 
 }  // namespace cudaprobe

@@ -11,8 +11,12 @@ namespace {
 
 constexpr size_t kPacketBytes = size_t{16} << 10;
 constexpr char kMoreFollows = '+';  // the last packet has the message's kind in its place
+// More than a channel holds, so a message that has been sent whole is also received at once.
+constexpr int kMostPacketsAtOnce = 64;
 
 }  // namespace
+
+constexpr std::string_view kWorkerGreeting = "cudaprobe-worker " CUDAPROBE_VERSION;
 
 Text& Outbox::begin(MessageKind kind) {
   payload_.clear();
@@ -40,17 +44,21 @@ Status Outbox::flush(int channel, Blocking blocking) {
 Result<std::optional<Message>> Inbox::receive(int channel, Blocking blocking) {
   if (std::exchange(is_complete_, false)) payload_.clear();
   std::array<char, 1 + kPacketBytes> packet;
-  const Result<size_t> size = receive_packet(channel, packet, blocking);
-  if (!size && size.error().code == EAGAIN) return std::optional<Message>();
-  TRY(size);
-  const char tag = *size == 0 ? static_cast<char>(MessageKind::kHungUp) : packet[0];
-  // The supervisor speaks after a worker that died, which may have been in the middle of a message.
-  if (tag == static_cast<char>(MessageKind::kExit)) payload_.clear();
-  payload_.append({drop({packet.data(), *size}, 1)});
-  TRY(payload_.status());
-  if (tag == kMoreFollows) return std::optional<Message>();
-  is_complete_ = true;
-  return std::optional(Message{static_cast<MessageKind>(tag), payload_.view()});
+  for (int count = 0; count < kMostPacketsAtOnce; ++count) {
+    const Result<size_t> size = receive_packet(channel, packet, blocking);
+    if (!size && size.error().code == EAGAIN) break;
+    TRY(size);
+    const char tag = *size == 0 ? static_cast<char>(MessageKind::kHungUp) : packet[0];
+    // The supervisor speaks after a worker that died, which may have been in the middle of a
+    // message.
+    if (tag == static_cast<char>(MessageKind::kExit)) payload_.clear();
+    payload_.append({drop({packet.data(), *size}, 1)});
+    TRY(payload_.status());
+    if (tag == kMoreFollows) continue;
+    is_complete_ = true;
+    return std::optional(Message{static_cast<MessageKind>(tag), payload_.view()});
+  }
+  return std::optional<Message>();
 }
 
 Status send_message(int channel, MessageKind kind, std::string_view payload) {

@@ -13,7 +13,7 @@
 namespace cudaprobe {
 
 // An installed worker may be of another release, with another wire form.
-constexpr std::string_view kWorkerGreeting = "cudaprobe-worker " CUDAPROBE_VERSION;
+extern const std::string_view kWorkerGreeting;
 
 enum class MessageKind : char {
   kHello = 'h',    // worker: kWorkerGreeting

@@ -86,9 +86,11 @@ Status Worker::receive(EventListener listener) {
   // kernel passes that on to its child.
   if (message->kind == MessageKind::kHungUp) exit = {static_cast<int32_t>(Signal::kKill)};
   TRY(arena_.status());
-  // A garbled message counts as a crash.
-  answer&& is_valid_answer(current_step(), *answer) ? accept(*answer)
-                                                    : abandon(check_for_death(exit));
+  if (answer && is_valid_answer(current_step(), *answer)) {
+    accept(*answer);
+  } else {
+    abandon(check_for_death(exit));  // a garbled message counts as a crash
+  }
   return {};
 }
 
@@ -119,12 +121,17 @@ bool Worker::take_event(std::string_view payload, EventListener listener) {
 }
 
 void Worker::drain_output() {
+  // Enough to empty the stream, and few enough that endless printing does not hold us.
+  constexpr int kMostReads = 128;
   std::array<char, 8192> buffer;
-  std::copy_n(output_end_.begin(), output_bytes_, buffer.begin());
-  const size_t size =
-      output_bytes_ + process_->read_output(std::span(buffer).subspan(output_bytes_));
-  output_bytes_ = std::min(size, output_end_.size());
-  std::copy_n(buffer.begin() + (size - output_bytes_), output_bytes_, output_end_.begin());
+  for (int reads = 0; reads < kMostReads; ++reads) {
+    std::copy_n(output_end_.begin(), output_bytes_, buffer.begin());
+    const size_t size =
+        output_bytes_ + process_->read_output(std::span(buffer).subspan(output_bytes_));
+    if (size == output_bytes_) return;
+    output_bytes_ = std::min(size, output_end_.size());
+    std::copy_n(buffer.begin() + (size - output_bytes_), output_bytes_, output_end_.begin());
+  }
 }
 
 Check Worker::check_for_death(std::optional<WorkerExit> exit) const {

@@ -46,7 +46,7 @@ class Worker {
 
   // Sends the next step if the last was answered. In the host, runs all that are queued.
   Status advance(Progress may_go_on, EventListener listener);
-  // Handles one packet, once the channel is readable.
+  // Handles one message, once the channel is readable.
   Status receive(EventListener listener);
   // Keeps the end of what the worker prints, so that printing never blocks it.
   void drain_output();

@@ -41,7 +41,7 @@ Workers::Workers(Arena& arena, const WorkerSettings& settings)
     : arena_(arena),
       settings_(settings),
       cancel_(settings.cancel),
-      deadline_(now() + settings.timeout),
+      deadline_(now() + std::min(settings.timeout, kEndless)),
       margin_(std::min(settings.timeout / 8, kShortExitWait)),
       work_deadline_(deadline_ - margin_) {}
 
@@ -64,10 +64,12 @@ void Workers::end_all() {
     destroy(worker);
   }
   workers_ = {};
+  image_ = Descriptor();
 }
 
 Result<Worker*> Workers::start_in_host() {
   if (is_cancelled()) return cancelled();
+  TRY(arena_.status());  // or the caller's list of variables may be short
   TRY_LET(owned, make_owned<Worker>(arena_, settings_.extra_steps));
   const size_t count = workers_.size();
   workers_.push(arena_, owned.get());
@@ -101,7 +103,7 @@ Status Workers::wait(Instant until, Duration patience) {
     if (settings_.listener) (*settings_.listener)(step, event);
   };
   const auto end_for = [&](const Worker& worker) {
-    return std::min(until, worker.last_heard() + patience);
+    return std::min(until, worker.last_heard() + std::min(patience, kEndless));
   };
   while (true) {
     for (Worker* worker : workers_) TRY(worker->advance(may_go_on, pass_on));
@@ -131,8 +133,9 @@ Status Workers::receive(Instant until, EventListener listener) {
     const Worker& worker = *workers_[i];
     if (!worker.process() || !worker.is_usable()) continue;
     awaited[2 * i] = {worker.process()->output()};
-    if (worker.is_busy())
+    if (worker.is_busy()) {
       awaited[2 * i + 1] = {worker.process()->channel(), worker.has_more_to_send()};
+    }
   }
   TRY_LET(cancellation, cancel_.descriptor());
   awaited.back() = {cancellation};

@@ -10,27 +10,42 @@
 namespace cudaprobe {
 
 void CancelToken::request() {
+  is_requested_ = true;
+  if (process_ != getpid()) return;
   const int saved_errno = errno;
   ++requests_under_way_;
-  is_requested_ = true;
   if (const int descriptor = descriptor_; descriptor >= 0) eventfd_write(descriptor, 1);
   --requests_under_way_;
   errno = saved_errno;
 }
 
+// A forked child has none of the threads that held the lock or watched, and starts afresh. With its
+// parent's descriptor, each would take the other's wake-up for a false alarm.
+void CancelToken::lock(int process) {
+  while (locked_by_.exchange(process) == process) sched_yield();
+  if (process_ == process) return;
+  requests_under_way_ = 0;
+  descriptor_ = -1;
+  watchers_ = 0;
+  process_ = process;
+}
+
 Result<int> CancelWatch::descriptor() {
   if (token_ == nullptr) return -1;
-  if (is_watching_) return token_->descriptor_.load();
+  const int process = getpid();
+  if (watching_in_ == process) return token_->descriptor_.load();
   Status made;
-  while (token_->is_locked_.exchange(true)) sched_yield();
+  token_->lock(process);
   if (token_->watchers_ == 0) {
     auto event = set_aside(Descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)), "eventfd");
     if (event) token_->descriptor_ = event->release();
     if (!event) made = event.error();
   }
-  is_watching_ = static_cast<bool>(made);
-  if (is_watching_) ++token_->watchers_;
-  token_->is_locked_ = false;
+  if (made) {
+    watching_in_ = process;
+    ++token_->watchers_;
+  }
+  token_->unlock();
   TRY(made);
   return token_->descriptor_.load();
 }
@@ -43,13 +58,13 @@ void CancelWatch::clear_false_alarm() {
 }
 
 CancelWatch::~CancelWatch() {
-  if (!is_watching_) return;
-  while (token_->is_locked_.exchange(true)) sched_yield();
+  if (watching_in_ != getpid()) return;
+  token_->lock(watching_in_);
   if (--token_->watchers_ == 0) {
     const Descriptor closing(token_->descriptor_.exchange(-1));
     while (token_->requests_under_way_ != 0) sched_yield();
   }
-  token_->is_locked_ = false;
+  token_->unlock();
 }
 
 }  // namespace cudaprobe

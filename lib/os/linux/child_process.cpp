@@ -1,5 +1,7 @@
+#include <dlfcn.h>
 #include <pthread.h>
 #include <spawn.h>
+#include <sys/auxv.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -84,6 +86,17 @@ void* collect(void* id) {
   return nullptr;
 }
 
+// If we are part of a plugin, its host may unload it while that thread still runs.
+void stay_loaded() {
+  Dl_info own{};
+  Dl_info program{};
+  dladdr(reinterpret_cast<void*>(collect), &own);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  dladdr(reinterpret_cast<void*>(getauxval(AT_PHDR)), &program);
+  if (own.dli_fbase == program.dli_fbase) return;
+  dlopen(own.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 }  // namespace
 
 Result<ChildProcess> ChildProcess::start(Arena& arena, const ChildProgram& program,
@@ -120,6 +133,8 @@ size_t ChildProcess::read_output(std::span<char> buffer) {
 void ChildProcess::hang_up() const {
   // Closing would not do: a process that the host forked may hold the socket too.
   shutdown(channel(), SHUT_RDWR);
+  // Nobody reads its output from here on, and it must not block in printing.
+  if (output_.is_open()) shutdown(output(), SHUT_RDWR);
 }
 
 bool ChildProcess::has_ended_by(Instant limit) const {
@@ -137,6 +152,7 @@ void ChildProcess::kill() const {
 }
 
 void ChildProcess::collect_later() const {
+  stay_loaded();
   // The thread must take none of the host's signals.
   sigset_t all;
   sigset_t previous;
