@@ -73,7 +73,8 @@ def report_names(cli: str, machines: str) -> Iterator[str]:
         r"^\| `([a-z]+\.[a-z0-9-]+)`", read("docs/findings.md"), re.MULTILINE
     ):
         yield f"finding {finding}"
-    for check in re.findall(r'case Stage::\w+: return "(.+)"', read("lib/model/check.cpp")):
+    stages = read("lib/model/check.h").partition("ENUM_NAMES(Stage,")[2].partition(")")[0]
+    for check in re.findall(r'"(.+?)"', stages):
         if check != "library-load":  # only a trial takes this step, and no report shows it
             yield f"check {check}"
     small = f"{machines}/small-pair"

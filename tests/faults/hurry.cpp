@@ -2,6 +2,7 @@
 // enough to pass before the hanging call is reached.
 #include <poll.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <ctime>
@@ -11,9 +12,15 @@
 
 namespace {
 
-constexpr time_t kSecondsPerQuietPoll = 15;
+constexpr int64_t kSecondNs = 1'000'000'000;
+constexpr int64_t kLongestPollNs = kSecondNs / 100;
+constexpr int64_t kLongestLeapNs = 15 * kSecondNs;
 
-std::atomic<time_t> seconds_ahead = 0;
+std::atomic<int64_t> ahead_ns = 0;
+
+int64_t in_ns(const timespec& time) {
+  return time.tv_sec * kSecondNs + time.tv_nsec;
+}
 
 bool a_worker_hangs() {
   if (fake::variable("FAKE_FAULT").find("=hang") == std::string::npos) return false;
@@ -33,13 +40,18 @@ int __real_ppoll(pollfd* files, nfds_t count, const timespec* timeout, const sig
 
 int __wrap_clock_gettime(clockid_t clock, timespec* time) {
   const int result = __real_clock_gettime(clock, time);
-  time->tv_sec += seconds_ahead;
+  const int64_t shown_ns = in_ns(*time) + ahead_ns;
+  *time = {shown_ns / kSecondNs, shown_ns % kSecondNs};
   return result;
 }
 
 int __wrap_ppoll(pollfd* files, nfds_t count, const timespec* timeout, const sigset_t* signals) {
-  const int ready = __real_ppoll(files, count, timeout, signals);
-  if (ready == 0 && a_worker_hangs()) seconds_ahead += kSecondsPerQuietPoll;
+  // The host would sleep until its deadline, and the hang may begin meanwhile.
+  const timespec brief = {0, std::min(in_ns(*timeout), kLongestPollNs)};
+  const int ready = __real_ppoll(files, count, &brief, signals);
+  if (ready == 0 && a_worker_hangs()) {
+    ahead_ns += std::min(in_ns(*timeout) - in_ns(brief), kLongestLeapNs);
+  }
   return ready;
 }
 }

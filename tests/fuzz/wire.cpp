@@ -88,7 +88,7 @@ TEST_CASE("an answer that the host accepts gives a valid report, and passes only
     report.checks.push(arena, answer->check);
     report.findings = find_faults(arena, report);
     conclude_diagnosis(arena, report);
-    if (report.verdict == Verdict::kUsable) REQUIRE(answer->check.status == CUDAPROBE_OK);
+    if (report.verdict == Verdict::kUsable) REQUIRE(answer->check.error == ErrorKind::kNone);
     Text text;
     write_json(arena, report, text);
     const test::Json json = test::Json::parse(std::string(text.view()));

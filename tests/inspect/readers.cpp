@@ -1,5 +1,6 @@
 // The readers by themselves, on changed and shrinking files. FUZZ_ROUNDS and FUZZ_SEED go further.
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <random>

@@ -78,8 +78,10 @@ def install(source: Path, path: Path) -> Path:
 
 
 def known_variables() -> list[str]:
-    tables = b"".join(path.read_bytes() for path in SOURCE.glob("lib/model/variables.*")).decode()
-    return sorted(set(re.findall(r'"((?:CUDA|NVTX|NSIGHT|COMPUTE|OPENCL|LD)_\w+)"', tables)))
+    tables = b"".join(path.read_bytes() for path in SOURCE.glob("lib/model/**/variables.*"))
+    names = re.findall(r'"((?:CUDA|NVTX|NSIGHT|COMPUTE|OPENCL|LD)_\w+)"', tables.decode())
+    assert names, "the table of variables has moved"
+    return sorted(set(names))
 
 
 class Machine:
