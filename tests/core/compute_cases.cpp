@@ -281,8 +281,9 @@ TEST_CASE_FIXTURE(AnyGpu, "a range may span adjacent mappings, but not a hole be
     REQUIRE(cu("cuMemcpyAsync", values.data(), array, 3 * kPageBytes, nullptr) == 0);
     REQUIRE(cu("cuStreamSynchronize", nullptr) == 0);
     CHECK((values == Floats(values.size(), 3)));
-    if (fake == nullptr) return;  // a GPU that reaches pageable memory would launch, and fault
-    CHECK_CONTAINS(context.add_device(array, array, array, 5 * kPageBytes / 4).message,
-                   "past the end");
+    if (fake) {  // a GPU that reaches pageable memory would launch, and fault
+      CHECK_CONTAINS(context.add_device(array, array, array, 5 * kPageBytes / 4).message,
+                     "past the end");
+    }
   });
 }

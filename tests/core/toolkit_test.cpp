@@ -9,6 +9,7 @@
 #include "lib/nvidia/nvml.h"
 #include "lib/nvidia/nvrtc.h"
 #include "tests/support/abi.h"
+#include "tests/support/skip.h"
 #include "tests/support/test.h"
 
 // These come last, since their macros rename functions.
@@ -92,8 +93,8 @@ TEST_CASE("each attribute's key is one of the header's names for its number") {
   }
 }
 
-TEST_CASE("the toolkit's stub has each symbol, and a probe knows it for a stub" *
-          doctest::skip(!test::exists(kStub))) {
+TEST_CASE("the toolkit's stub has each symbol, and a probe knows it for a stub") {
+  if (!test::exists(kStub)) return test::skip("this toolkit has no stub");
   test::in_child([] {
     void* stub = dlopen(kStub, RTLD_NOW);
     REQUIRE(stub != nullptr);
@@ -141,5 +142,7 @@ TEST_CASE("NVML") {
   check_codes(Library::kNvml, "nvml.h", "NVML_ERROR_");
 }
 #else
-TEST_CASE("NVML: this toolkit has no nvml.h" * doctest::skip()) {}
+TEST_CASE("NVML") {
+  test::skip("this toolkit has no nvml.h");
+}
 #endif

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "tests/core/common.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -65,8 +66,8 @@ TEST_CASE("a fault in a later piece of a long vector fails") {
   CHECK_CONTAINS(report.check("vector-add", 0, kPtx).detail, "element 4194304 was never written");
 }
 
-TEST_CASE("routes fail one by one, and none passes on another's result" *
-          doctest::skip(!kHasCubins)) {
+TEST_CASE("routes fail one by one, and none passes on another's result") {
+  if (!kHasCubins) return skip("this build has no cubins");
   const Machine machine("h100");
   const cudaprobe_route order[] = {kCubin, kPtx, kRuntime};
   for (int bad = 0; bad < 3; ++bad) {
@@ -89,8 +90,8 @@ TEST_CASE("without the JIT compiler only the PTX route fails") {
     CHECK(probe_vector_add(on(machine), kCubin).verdict() == CUDAPROBE_VERDICT_USABLE);
 }
 
-TEST_CASE("the runtime's errors are its own, and being too new is a skip" *
-          doctest::skip(!kHasCubins)) {
+TEST_CASE("the runtime's errors are its own, and being too new is a skip") {
+  if (!kHasCubins) return skip("this build has no cubins");
   const Machine machine("h100");
   const ScopedEnv failing({"FAKE_FAULT=cudaSetDevice=999", with_fake_runtime()});
   const Report failed = probe_vector_add(on(machine));
@@ -193,8 +194,8 @@ TEST_CASE("a GPU shares the verdict of the cause that broke one of its routes") 
   CHECK(report.devices().at(0).verdict == CUDAPROBE_VERDICT_UNUSABLE);
 }
 
-TEST_CASE("a warning about one route does not hide that a needed one never ran" *
-          doctest::skip(!kHasCubins)) {
+TEST_CASE("a warning about one route does not hide that a needed one never ran") {
+  if (!kHasCubins) return skip("this build has no cubins");
   const Output doctor = Machine("h100").cli({"doctor", "--depth=full", "--route=runtime", "--json"},
                                             {"CUDA_DISABLE_PTX_JIT=1"});
   CHECK(doctor.status == 3);

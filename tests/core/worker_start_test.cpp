@@ -12,7 +12,9 @@
 #include <cstddef>
 
 #include "tests/core/common.h"
+#include "tests/support/build_config.h"
 #include "tests/support/leftovers.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -58,11 +60,9 @@ void fail_memfd_create(unsigned flags, unsigned error) {
 
 // Empties a folder for this process alone. Many containers do not allow that.
 bool hide(const char* folder) {
-  const bool hidden = unshare(geteuid() == 0 ? CLONE_NEWNS : CLONE_NEWNS | CLONE_NEWUSER) == 0 &&
-                      mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0 &&
-                      mount("none", folder, "tmpfs", 0, nullptr) == 0;
-  WARN_MESSAGE(hidden, "skipped: this machine allows no private mounts");
-  return hidden;
+  return unshare(geteuid() == 0 ? CLONE_NEWNS : CLONE_NEWNS | CLONE_NEWUSER) == 0 &&
+         mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0 &&
+         mount("none", folder, "tmpfs", 0, nullptr) == 0;
 }
 
 void set_limit(decltype(RLIMIT_FSIZE) resource, rlim_t value) {
@@ -118,19 +118,19 @@ TEST_CASE_FIXTURE(H100, "running out of descriptors at any point leaks none and 
   });
 }
 
-#ifndef __SANITIZE_ADDRESS__  // which needs /proc itself
 TEST_CASE_FIXTURE(H100, "without /proc, the installed worker serves") {
+  if (SANITIZED) return skip("a sanitizer needs /proc itself");
   in_child([&] {
-    if (!hide("/proc")) return;
+    if (!hide("/proc")) return skip("this machine allows no private mounts");
     check_refused("/proc is not mounted");
     check_works(installed.c_str());
   });
 }
-#endif
 
 TEST_CASE_FIXTURE(H100, "the worker needs no /dev/null") {
   in_child([&] {
-    if (hide("/dev")) check_works();
+    if (!hide("/dev")) return skip("this machine allows no private mounts");
+    check_works();
   });
 }
 

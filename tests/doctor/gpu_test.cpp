@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "tests/doctor/patient.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -48,10 +49,6 @@ Fault first_on_path(const std::string& name, const std::string& folder) {
 
 Said healthy() {
   return Said(run({cli_path(), "doctor", "--json"}));
-}
-
-bool cannot_mount() {
-  return geteuid() != 0;
 }
 
 }  // namespace
@@ -141,14 +138,16 @@ TEST_CASE("faults in libraries") {
          "passed");
 }
 
-TEST_CASE("compat libraries that are older than the driver" *
-          doctest::skip(getenv("OLD_COMPAT_FOLDERS") == nullptr)) {
-  for (const std::string& folder : lines(replaced(getenv("OLD_COMPAT_FOLDERS"), ":", "\n"))) {
+TEST_CASE("compat libraries that are older than the driver") {
+  const char* folders = getenv("OLD_COMPAT_FOLDERS");
+  if (folders == nullptr || *folders == '\0') return skip_optional("OLD_COMPAT_FOLDERS names none");
+  for (const std::string& folder : lines(replaced(folders, ":", "\n"))) {
     expect(first_on_path(folder, folder), "library.compat-too-old", "passed");
   }
 }
 
-TEST_CASE("no driver library" * doctest::skip(cannot_mount())) {
+TEST_CASE("no driver library") {
+  if (geteuid() != 0) return skip("it needs root");
   const Scratch scratch;
   const Json facts = healthy().json["facts"];
   const std::string libcuda = facts["libcuda"]["path"].text();

@@ -38,14 +38,19 @@ foreach topic : doctor_topics
   )
 endforeach
 
-test(
-  'gpu-doctor',
-  executable(
-    'gpu-doctor-test',
-    'gpu_test.cpp',
-    link_with: patient,
-    dependencies: gpu_test_dep,
-    override_options: test_options,
-  ),
-  kwargs: on_gpu + {'depends': [cli, doctor_libraries]},
+gpu_doctor_test = executable(
+  'gpu-doctor-test',
+  'gpu_test.cpp',
+  link_with: patient,
+  dependencies: gpu_test_dep,
+  override_options: test_options,
 )
+# Few machines have old compat libraries, and that skip should not stand for the other cases.
+foreach name, filter : {'gpu-doctor': '--test-case-exclude', 'gpu-doctor-compat': '--test-case'}
+  test(
+    name,
+    gpu_doctor_test,
+    args: filter + '=compat libraries*',
+    kwargs: on_gpu + {'depends': [cli, doctor_libraries]},
+  )
+endforeach

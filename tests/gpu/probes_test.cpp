@@ -3,6 +3,7 @@
 #include "tests/core/common.h"
 #include "tests/support/compute.h"
 #include "tests/support/leftovers.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -110,11 +111,14 @@ TEST_CASE("more elements than 32 bits can count") {
     constexpr unsigned kOne = 0x3f800000;
     uint64_t ones = 0;
     uint64_t sum = 0;
-    if (cu("cuMemAlloc_v2", &ones, 4 * (kElements + 1)) != 0 ||
-        cu("cuMemAlloc_v2", &sum, 4 * (kElements + 1)) != 0) {
-      MESSAGE("skipped: this GPU has less than 32 GiB free");
-      return;
-    }
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    REQUIRE(cu("cuMemGetInfo_v2", &free_bytes, &total_bytes) == 0);
+    constexpr size_t kNeededBytes = size_t{33} << 30;
+    if (total_bytes < kNeededBytes) return skip_optional("this GPU has less than 33 GiB");
+    if (free_bytes < kNeededBytes) return skip("this GPU has less than 33 GiB free");
+    REQUIRE(cu("cuMemAlloc_v2", &ones, 4 * (kElements + 1)) == 0);
+    REQUIRE(cu("cuMemAlloc_v2", &sum, 4 * (kElements + 1)) == 0);
     REQUIRE(cu("cuMemsetD32Async", ones, kOne, kElements + 1, nullptr) == 0);
     const Context context;
     for (const uint64_t offset : {0, 4}) {  // which picks the kernel

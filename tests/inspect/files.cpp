@@ -5,6 +5,7 @@
 
 #include "tests/inspect/workshop.h"
 #include "tests/support/build_config.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -187,7 +188,8 @@ TEST_CASE("input past a limit is refused") {
 }
 
 // A sanitizer cannot start under a limit on address space.
-TEST_CASE("memory does not grow with the file" * doctest::skip(SANITIZED)) {
+TEST_CASE("memory does not grow with the file") {
+  if (SANITIZED) return skip("a sanitizer takes memory of its own");
   constexpr uint64_t kPayloadBytes = uint64_t{1} << 30;
   constexpr int kModules = 64;
   const Workshop shop;

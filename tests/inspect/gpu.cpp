@@ -3,6 +3,7 @@
 #include <list>
 
 #include "tests/inspect/workshop.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -140,10 +141,8 @@ TEST_CASE("PyTorch's library folder is usable, where PyTorch is installed and co
   const Output torch = run(
       {"python3", "-c",
        "import torch; assert torch.ones(2, device='cuda').sum() == 2; print(torch.__path__[0])"});
-  if (torch.status != 0) {
-    MESSAGE("skipped: no PyTorch that computes here");
-    return;
-  }
+  INFO(torch.err);
+  if (torch.status != 0) return skip("python3 has no PyTorch that computes");
   const Output output = run({cli_path(), "inspect", lines(torch.out).back() + "/lib"});
   MESSAGE(output.out);
   CHECK(output.out.starts_with("Usable: "));

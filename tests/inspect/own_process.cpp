@@ -1,6 +1,7 @@
 // find_library against dlopen, in programs and shared objects with each kind of path.
 #include "tests/inspect/workshop.h"
 #include "tests/support/build_config.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -21,8 +22,8 @@ void check_finds(const std::string& program, const Env& env, const std::string& 
 
 }  // namespace
 
-// A sanitizer calls dlopen in the program's place, so the program's RUNPATH would not count.
-TEST_CASE("find_library names the file that dlopen opens" * doctest::skip(SANITIZED)) {
+TEST_CASE("find_library names the file that dlopen opens") {
+  if (SANITIZED) return skip("a sanitizer calls dlopen, so our RUNPATH would not count");
   const Workshop shop;
   const std::string built_in = shop.library("built-in/libx.so.1");
   const std::string by_variable = shop.file("variable/libx.so.1", read_file(built_in));

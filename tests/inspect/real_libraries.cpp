@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tests/inspect/workshop.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -36,7 +37,7 @@ Strings sorted(const Json& array) {
 }  // namespace
 
 TEST_CASE("the architectures are those that cuobjdump lists, and none raises a false alarm") {
-  if (getenv("REAL_LIBRARIES") == nullptr) exit(77);
+  if (getenv("REAL_LIBRARIES") == nullptr) return skip("REAL_LIBRARIES is not set");
   REQUIRE_FALSE(find_program("cuobjdump").empty());
   int with_code = 0;
   for (const auto& entry :

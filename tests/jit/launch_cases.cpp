@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "tests/jit/support.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -83,7 +84,7 @@ TEST_CASE_FIXTURE(
 
     int driver_version = 0;
     cu("cuDriverGetVersion", &driver_version);
-    if (driver_version < 12040) return;
+    if (driver_version < 12040) return skip_optional("arguments are checked from CUDA 12.4 on");
     const cudaprobe_launch_options one = {.grid = {1}, .block = {1}};
     CHECK(kernel.launch(one, nullptr, none).message == "the kernel takes 4 arguments, not 1");
     CHECK(kernel.launch(one, nullptr, none, none, none, 0).message ==

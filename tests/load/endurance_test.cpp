@@ -7,6 +7,7 @@
 #include "tests/load/rounds.h"
 #include "tests/support/build_config.h"
 #include "tests/support/leftovers.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -80,7 +81,7 @@ TEST_CASE("probes of every kind leave descriptors, children, threads and memory 
   print_size("before", before);
   print_size("after", after);
   CHECK(after.threads == before.threads);
-  if (SANITIZED) return;
+  if (SANITIZED) return skip("a sanitizer's heap and mappings cannot be compared");
   CHECK(after.heap_bytes == before.heap_bytes);
   CHECK(after.mappings == before.mappings);
   CHECK(after.mapped_bytes == before.mapped_bytes);

@@ -3,6 +3,7 @@
 
 #include "tests/machine/diagnosed.h"
 #include "tests/support/driver.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -38,10 +39,7 @@ Diagnosed limited(const std::string& limit) {
 }  // namespace
 
 TEST_CASE("device nodes") {
-  if (!can_replace_dev()) {
-    MESSAGE("skipped: this needs root and a mount namespace");
-    return;
-  }
+  if (!can_replace_dev()) return skip("it needs root and a mount namespace");
   const std::pair<std::string, Strings> cases[] = {
       {"true", kNoFaults},
       {"rm nvidia-uvm", {"devnode.uvm-missing"}},

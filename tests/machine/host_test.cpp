@@ -3,6 +3,7 @@
 #include "tests/support/build_config.h"
 #include "tests/support/driver.h"
 #include "tests/support/report.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -22,9 +23,8 @@ struct Host : AnyGpu {
 
 }  // namespace
 
-// A sanitizer has taken the address range that is the fake driver's only trace.
-TEST_CASE_FIXTURE(Host, "a child forked after cuInit cannot compute, though a worker can" *
-                            doctest::skip(SANITIZED)) {
+TEST_CASE_FIXTURE(Host, "a child forked after cuInit cannot compute, though a worker can") {
+  if (SANITIZED) return skip("a sanitizer has taken the addresses that are the fake's only trace");
   in_child([&] {
     REQUIRE(cu("cuInit", 0) == 0);
     in_child([&] {
@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(Host, "a preloaded sanitizer reaches the worker, which can the
     const size_t path = line.find('/');
     if (contains(line, "libasan")) runtime = line.substr(path, line.find(" (") - path);
   }
-  if (runtime.empty()) return;  // this compiler links it statically
+  if (runtime.empty()) return skip("this compiler links the sanitizer statically");
   const Env env = {"LD_PRELOAD=" + runtime, "ASAN_OPTIONS=detect_leaks=0", "FAKE_FAULT=cuInit=2"};
   const Diagnosed said =
       fake ? doctor(*fake, {}, env) : Diagnosed(run({cli_path(), "--json"}, env));

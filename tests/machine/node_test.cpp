@@ -7,6 +7,7 @@
 #include "lib/diagnosis/machine/machine_rules.h"
 #include "lib/diagnosis/rules.h"
 #include "tests/machine/diagnosed.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -64,13 +65,20 @@ TEST_CASE("the UVM node is judged after cuInit, which may create it") {
   machine.remove("/dev/nvidia-uvm");
   CHECK(doctor(machine).faults() == kNoFaults);
   CHECK(doctor(machine, {}, kUnknownError).faults() == Strings{"devnode.uvm-missing"});
-  if (!contains(read_file("/proc/self/status"), "NoNewPrivs:\t1") || geteuid() == 0) {
-    CHECK(doctor(machine, {"--depth", "passive"}).faults() == kNoFaults);
-    CHECK(doctor(machine, {}, {"CUDA_DEVICE_ORDER=x"}).faults() ==
-          Strings{"env.device-order-invalid"});
-  }
   machine.write("/proc/devices", "Character devices:\n195 nvidia\n195 nvidiactl\n");
   CHECK(doctor(machine, {}, kUnknownError).faults() == Strings{"module.uvm-not-loaded"});
+}
+
+TEST_CASE("a missing UVM node is no fault if cuInit has not had its chance to create it") {
+  if (contains(read_file("/proc/self/status"), "NoNewPrivs:\t1") && geteuid() != 0) {
+    return skip("under NoNewPrivs, only root can create a node");
+  }
+  const Machine machine("h100");
+  let_users_create_nodes(machine);
+  machine.remove("/dev/nvidia-uvm");
+  CHECK(doctor(machine, {"--depth", "passive"}).faults() == kNoFaults);
+  CHECK(doctor(machine, {}, {"CUDA_DEVICE_ORDER=x"}).faults() ==
+        Strings{"env.device-order-invalid"});
 }
 
 TEST_CASE("in a container nothing creates it, so it is a fault beside another") {

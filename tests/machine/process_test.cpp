@@ -10,6 +10,7 @@
 #include "tests/support/build_config.h"
 #include "tests/support/driver.h"
 #include "tests/support/report.h"
+#include "tests/support/skip.h"
 
 using namespace test;
 
@@ -29,8 +30,8 @@ Diagnosed own_doctor(const Machine& machine, int32_t in_process = 0) {
 
 }  // namespace
 
-// A sanitizer needs terabytes of address space.
-TEST_CASE("a limit on address space" * doctest::skip(SANITIZED)) {
+TEST_CASE("a limit on address space") {
+  if (SANITIZED) return skip("a sanitizer needs terabytes of address space");
   const std::string limit = "--as=4294967296";
   const Machine machine("h100");
   CHECK(limited(machine, limit).faults() == kNoFaults);
@@ -46,8 +47,8 @@ TEST_CASE("a limit on address space" * doctest::skip(SANITIZED)) {
 }
 
 // Likewise.
-TEST_CASE("a host that has used up its address space is warned, though its worker computes" *
-          doctest::skip(SANITIZED)) {
+TEST_CASE("a host that has used up its address space is warned, though its worker computes") {
+  if (SANITIZED) return skip("a sanitizer needs terabytes of address space");
   const Machine machine("h100");
   in_child([&] {
     const rlimit limit = {size_t{16} << 30, size_t{16} << 30};

@@ -8,6 +8,7 @@
 
 #include "tests/profile/profiled.h"
 #include "tests/support/build_config.h"
+#include "tests/support/skip.h"
 
 namespace test {
 namespace {
@@ -108,9 +109,8 @@ TEST_CASE_FIXTURE(AnyGpu, "stdio, arguments and the status pass through") {
   CHECK_CONTAINS(output.err, "Application returned non-zero code 42");
 }
 
-// A sanitizer's own thread makes glibc take a signal in the launcher.
-TEST_CASE_FIXTURE(AnyGpu, "the program gets the descriptors and the signal state that it would" *
-                              doctest::skip(SANITIZED)) {
+TEST_CASE_FIXTURE(AnyGpu, "the program gets the descriptors and the signal state that it would") {
+  if (SANITIZED) return skip("a sanitizer's thread makes glibc take a signal");
   for (const Strings& program :
        {Strings{"ls", "/proc/self/fd"}, Strings{"grep", "^Sig[BI]", "/proc/self/status"}}) {
     const Strings nohup = {"sh", "-c", R"(trap '' HUP; exec "$@")", "sh"};

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "tests/profile/profiled.h"
+#include "tests/support/skip.h"
 
 namespace test {
 namespace {
@@ -20,9 +21,13 @@ TEST_CASE("a program with the static runtime, streams, NVTX, a graph and a devic
   CHECK(run.calls("tick()") == 150);
 }
 
-TEST_CASE("managed memory's migrations add up, or a note says why there are none") {
+TEST_CASE("managed memory's migrations add up") {
   Profiled run(pipeline({"migrate"}));
-  if (contains(run.notes(), "unified-memory transfers are not recorded")) return;
+  REQUIRE(run.status() == 0);
+  if (contains(run.notes(), "CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED")) {
+    return skip_optional("CUPTI cannot profile unified memory on this system");
+  }
+  CHECK_LACKS(run.notes(), "unified-memory transfers are not recorded");
   for (const char* name : {"[Unified Memory Memcpy HtoD]", "[Unified Memory Memcpy DtoH]"}) {
     CHECK(run.process()["rows"].find("name", name)["bytes"].integer() == 16 << 20);
   }
@@ -54,8 +59,7 @@ TEST_CASE("after a fault on the GPU, every kernel is either timed or owned up to
 TEST_CASE("PyTorch's kernels are counted as torch.profiler counts them") {
   const Strings script = {"python3", source_path("tests/profile/torch_loop.py"), "30"};
   if (run({"python3", "-c", "import importlib.util as u; exit(not u.find_spec('torch'))"}).status) {
-    MESSAGE("skipped: python3 has no PyTorch");
-    return;
+    return skip("python3 has no PyTorch");
   }
   Profiled ours(Strings{"--profile-from-start", "off"} + script);
   const Json theirs = Json::parse(run(script + Strings{"torch-profiler"}).out)["kernels"];

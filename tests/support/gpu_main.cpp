@@ -4,6 +4,7 @@
 
 #include "tests/support/build_config.h"
 #include "tests/support/driver.h"
+#include "tests/support/skip.h"
 
 namespace {
 
@@ -19,10 +20,10 @@ bool has_gpu() {
 test::AnyGpu::AnyGpu() = default;
 
 int main(int argc, char** argv) {
-  constexpr int kSkipped = 77;
   // nohup and background jobs pass ignored signals down, to the programs under test too.
   for (const int ignored : {SIGHUP, SIGINT, SIGQUIT, SIGPIPE}) signal(ignored, SIG_DFL);
-  if (has_gpu()) return doctest::Context(argc, argv).run();
+  using test::Skips;
+  if (has_gpu()) return test::run_cases(argc, argv, REQUIRE_GPU ? Skips::kFail : Skips::kAllowed);
   std::puts("This machine has no NVIDIA GPU.");
-  return REQUIRE_GPU ? 1 : kSkipped;
+  return REQUIRE_GPU ? 1 : test::kSkipped;
 }

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "tests/support/driver.h"
+#include "tests/support/skip.h"
 
 test::AnyGpu::AnyGpu() : fake(new Machine("h100")) {}
 
@@ -20,5 +21,5 @@ int main(int argc, char** argv) {
     }
   }
   const test::ScopedEnv clean(unset);
-  return doctest::Context(argc, argv).run();
+  return test::run_cases(argc, argv, test::Skips::kAllowed);
 }

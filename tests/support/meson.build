@@ -42,6 +42,7 @@ if doctest.found()
     'driver.cpp',
     'leftovers.cpp',
     'report.cpp',
+    'skip.cpp',
     'test.cpp',
     kwargs: support_options,
   )

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from sweep import BUILD, SCRATCH, Env, Machine, counts, expect, finish, install, skip
+from sweep import BUILD, SCRATCH, Env, Machine, counts, expect, finish, install, skip_part
 
 NOBODY = 65534
 CALLS = ["query", "doctor", "jit-rootless"]
@@ -53,6 +53,10 @@ def tripped() -> list[Path]:
 def privileged_hosts() -> Iterator[str]:
     """Makes the machine's copy of the host one of each kind that this user can."""
     groups = [NOBODY] if os.geteuid() == 0 else [g for g in os.getgroups() if g != os.getegid()]
+    if not groups:
+        skip_part("setgid needs root or a second group")
+    if os.geteuid() != 0:
+        skip_part("setuid needs root")
     try:
         for group in groups[:1]:
             os.chown(machine.program, -1, group)
@@ -64,7 +68,7 @@ def privileged_hosts() -> Iterator[str]:
             machine.program.chmod(0o4700)
             yield "setuid"
     except OSError as error:  # as in a container that maps one user alone
-        print("cannot change the owner:", error)
+        skip_part(f"cannot change the owner: {error}")
 
 
 def sweep(first: list[str], ways: Env) -> None:
@@ -96,10 +100,8 @@ for name, value in ways.items():
 
 for kind in privileged_hosts():
     if machine.call("", ["self"])[0][2].endswith(b" 0"):
-        print(f"skipped: {kind} has no effect here")
+        skip_part(f"{kind} has no effect here, as under nosuid or NoNewPrivs")
         continue
     sweep([], ways)
     sweep(["adopt"], ways)
-if counts["privileged runs"] == 0 and counts["failures"] == 0:
-    skip("needs root or a second group, a folder without nosuid, and no NoNewPrivs")
 finish()

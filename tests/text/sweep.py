@@ -63,12 +63,17 @@ def expect_valid(form: str, data: bytes, *what: object) -> Any:
 
 def finish() -> NoReturn:
     print(", ".join(f"{count} {name}" for name, count in counts.items()))
-    sys.exit(1 if counts["failures"] else 0)
+    sys.exit(1 if counts["failures"] else 77 if counts["parts skipped"] else 0)
+
+
+def skip_part(reason: str) -> None:
+    print("skipped:", reason)
+    counts["parts skipped"] += 1
 
 
 def skip(reason: str) -> NoReturn:
-    print("skipped:", reason)
-    sys.exit(77)
+    skip_part(reason)
+    finish()
 
 
 def install(source: Path, path: Path) -> Path:
