@@ -23,7 +23,7 @@ double peak_resident_bytes(const char* program) {
 void print_growth(const char* name, double with, double without) {
   printf("%-16s %6.0f kB with the library, %6.0f kB without; %6.0f kB more, target <= %.0f: %s\n",
          name, with / 1e3, without / 1e3, (with - without) / 1e3, kLimitBytes / 1e3,
-         with - without <= kLimitBytes ? "met" : "MISSED");
+         judge(with - without <= kLimitBytes));
 }
 
 }  // namespace

@@ -18,8 +18,7 @@ int main(int argc, char** argv) {
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
   const double resident_mb = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
-  printf("peak resident memory %.1f MB, target <= 64: %s\n", resident_mb,
-         resident_mb <= 64 ? "met" : "MISSED");
+  printf("peak resident memory %.1f MB, target <= 64: %s\n", resident_mb, judge(resident_mb <= 64));
 
   std::vector<Command> commands = {{"cuobjdump", "--list-elf", argv[2]}, described};
   const Command here = {argv[1], "inspect", argv[2]};

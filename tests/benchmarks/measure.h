@@ -1,4 +1,4 @@
-// What the benchmarks share. A missed target is printed, not failed: time is not a test.
+// What the benchmarks share. One that misses a target prints all its figures, and then fails.
 #pragma once
 
 #include <fcntl.h>
@@ -84,6 +84,16 @@ struct Figure {
   double value;
 };
 
+// The word to print. After a miss the program fails however it ends, even by skipping the rest.
+inline const char* judge(bool is_met) {
+  if (is_met) return "met";
+  atexit([] {
+    fflush(stdout);
+    _exit(1);
+  });
+  return "MISSED";
+}
+
 enum class Goal { kAtMost, kAtLeast };
 
 inline void print_ratio(Figure ours, Figure baseline, const char* unit, Goal goal, double target) {
@@ -91,7 +101,7 @@ inline void print_ratio(Figure ours, Figure baseline, const char* unit, Goal goa
   const bool is_met = goal == Goal::kAtMost ? ratio <= target : ratio >= target;
   printf("%-28s %9.1f %-5s %-28s %9.1f %-5s ratio %.4f, target %s %.3f: %s\n", ours.name,
          ours.value, unit, baseline.name, baseline.value, unit, ratio,
-         goal == Goal::kAtMost ? "<=" : ">=", target, is_met ? "met" : "MISSED");
+         goal == Goal::kAtMost ? "<=" : ">=", target, judge(is_met));
 }
 
 }  // namespace benchmark

@@ -85,7 +85,7 @@ void measure_torch() {
   if (test::run({"python3", "-c", "import importlib.util as u; exit(not u.find_spec('torch'))"})
           .status != 0) {
     puts("skipped: python3 has no PyTorch");
-    return;
+    exit(77);
   }
   const std::string script = test::source_path("tests/benchmarks/torch_turns.py");
   const test::Json times = test::Json::parse(must_run({"python3", script, test::cli_path()}).out);
