@@ -30,7 +30,7 @@ List<Finding> faults_of_other_subject(Arena& arena, const Request& request,
                                       const RuleSet& rules) {
   const Digest digest{request, facts_of(arena, observation, subject)};
   List<Finding> own;
-  for (Finding finding : find_faults(arena, digest, rules)) {
+  for (Finding finding : find_faults(arena, digest, rules, digest)) {
     finding.explained_checks.emplace();
     if (finding.scope == Scope::kProcess) own.push(arena, finding);
   }
@@ -53,7 +53,7 @@ Conclusion diagnose(Arena& arena, const Request& request, const Observation& obs
   if (!arena.status()) return conclusion;  // indices may name items that did not fit
 
   Diagnosis diagnosis(arena, conclusion);
-  diagnosis.findings = find_faults(arena, conclusion, rules);
+  diagnosis.findings = find_faults(arena, conclusion, rules, conclusion);
   if (request.tries_fixes && rules.apply_trials != nullptr && arena.status()) {
     TrialLog log(observation.trials);
     rules.apply_trials(diagnosis, rules, log);

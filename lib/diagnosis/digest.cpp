@@ -19,10 +19,7 @@ bool is_worth_saying(const Observation& observation, const Check& read) {
 // CUDA does without the module's files and NVML. Only a hang or a crash matters there, and only if
 // CUDA was not there to speak for itself.
 bool is_dispensable(const Request& request, const Observation& observation, const Check& failed) {
-  const bool is_beneath_cuda = failed.stage == Stage::kKernelState ||
-                               failed.stage == Stage::kNvmlInit ||
-                               failed.stage == Stage::kNvmlState;
-  return is_beneath_cuda && !request.policy().relies_on_nvml &&
+  return is_beneath_cuda(failed.stage) && !request.policy().relies_on_nvml &&
          (failed.outcome == Outcome::kFailed ||
           find_check(observation.checks, Stage::kDriverLoad) != nullptr);
 }

@@ -98,11 +98,11 @@ void attach_failures(Diagnosis& diagnosis) {
   }
 }
 
-void add_ruled_out(Diagnosis& diagnosis, Finding& finding) {
+void add_ruled_out(Arena& arena, const Digest& digest, Finding& finding) {
   List<std::string_view> phrases;
-  for (const RuledOut list : kRuledOut) list(diagnosis.arena, diagnosis.digest, phrases);
+  for (const RuledOut list : kRuledOut) list(arena, digest, phrases);
   for (const std::string_view phrase : phrases) {
-    finding.evidence.push(diagnosis.arena, diagnosis.arena.concat({"ruled out: ", phrase}));
+    finding.evidence.push(arena, arena.concat({"ruled out: ", phrase}));
   }
 }
 
@@ -131,7 +131,8 @@ List<Finding> in_order(const Diagnosis& diagnosis) {
 
 }  // namespace
 
-List<Finding> find_faults(Arena& arena, const Digest& digest, const RuleSet& rules) {
+List<Finding> find_faults(Arena& arena, const Digest& digest, const RuleSet& rules,
+                          const Digest& actual) {
   Diagnosis diagnosis(arena, digest);
   const bool has_facts = digest.facts.environment && digest.facts.installation;
   if (has_facts) {
@@ -140,7 +141,7 @@ List<Finding> find_faults(Arena& arena, const Digest& digest, const RuleSet& rul
     attach_failures(diagnosis);
   }
   for (Finding finding : findings_from_checks(diagnosis)) {
-    if (has_facts && is_unsettled(finding)) add_ruled_out(diagnosis, finding);
+    if (has_facts && is_unsettled(finding)) add_ruled_out(arena, actual, finding);
     diagnosis.findings.push(arena, finding);
   }
   for (const Rule rule : rules.others) rule(diagnosis);

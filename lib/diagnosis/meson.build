@@ -13,6 +13,7 @@ lib_sources += files(
   'gpu/health_limits.cpp',
   'gpu/health_rules.cpp',
   'gpu/need_rules.cpp',
+  'gpu/reading_rules.cpp',
   'gpu/vitals_rules.cpp',
   'libraries/cupti_rules.cpp',
   'libraries/driver_choice.cpp',

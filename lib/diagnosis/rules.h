@@ -11,6 +11,7 @@ void diagnose_mask(Diagnosis& diagnosis);
 void diagnose_libraries(Diagnosis& diagnosis);
 void diagnose_toolkits(Diagnosis& diagnosis);
 void diagnose_vitals(Diagnosis& diagnosis);
+void diagnose_readings(Diagnosis& diagnosis);
 void diagnose_health(Diagnosis& diagnosis);
 void diagnose_nvrtc(Diagnosis& diagnosis);  // accounts for every compile check that went wrong
 void diagnose_cupti(Diagnosis& diagnosis);

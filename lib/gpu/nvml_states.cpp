@@ -9,50 +9,58 @@
 namespace cudaprobe {
 namespace {
 
-FabricState fabric_state(const Nvml& nvml, NvmlDevice handle) {
+using enum GpuReading;
+
+FabricState fabric_state(const Nvml& nvml, NvmlDevice handle, Readings& readings) {
   NvmlVersionedFabric versioned;
   NvmlFabric& fabric = versioned.fabric;
   // The second is deprecated, but all that older drivers have.
-  const bool answered = nvml.nvmlDeviceGetGpuFabricInfoV(handle, &versioned) ||
-                        nvml.nvmlDeviceGetGpuFabricInfo(handle, &fabric);
+  const bool answered =
+      readings.took(kFabric, nvml.nvmlDeviceGetGpuFabricInfoV(handle, &versioned)) ||
+      readings.took(kFabric, nvml.nvmlDeviceGetGpuFabricInfo(handle, &fabric));
   if (!answered || fabric.state == kNvmlFabricNotSupported) return FabricState::kNone;
   if (fabric.state != kNvmlFabricCompleted) return FabricState::kWaiting;
   return fabric.status == 0 ? FabricState::kReady : FabricState::kFailed;
 }
 
-bool is_unlicensed_vgpu(const Nvml& nvml, NvmlDevice handle) {
+bool is_unlicensed_vgpu(const Nvml& nvml, NvmlDevice handle, Readings& readings) {
   int mode = 0;
   NvmlLicences licences{};
-  if (!nvml.nvmlDeviceGetVirtualizationMode(handle, &mode) || mode != kNvmlVgpuGuest ||
-      !nvml.nvmlDeviceGetGridLicensableFeatures_v4(handle, &licences)) {
+  if (!readings.took(kVirtualization, nvml.nvmlDeviceGetVirtualizationMode(handle, &mode)) ||
+      mode != kNvmlVgpuGuest ||
+      !readings.took(kVirtualization,
+                     nvml.nvmlDeviceGetGridLicensableFeatures_v4(handle, &licences))) {
     return false;
   }
   return licences.is_supported != 0 && licences.count > 0 &&
          std::ranges::none_of(licences.features, &NvmlLicence::is_licensed);
 }
 
-MemoryHealth memory_health(const Nvml& nvml, NvmlDevice handle) {
+MemoryHealth memory_health(const Nvml& nvml, NvmlDevice handle, Readings& readings) {
   MemoryHealth health;
   unsigned long long errors = 0;
-  if (nvml.nvmlDeviceGetTotalEccErrors(handle, kNvmlUncorrectedErrors, kNvmlSinceDriverLoad,
-                                       &errors)) {
+  if (readings.took(kEccErrors, nvml.nvmlDeviceGetTotalEccErrors(handle, kNvmlUncorrectedErrors,
+                                                                 kNvmlSinceDriverLoad, &errors))) {
     health.uncorrected_errors = static_cast<int64_t>(errors);
   }
   unsigned corrected = 0;
   unsigned uncorrected = 0;
   unsigned pending = 0;
   unsigned failed = 0;
-  if (nvml.nvmlDeviceGetRemappedRows(handle, &corrected, &uncorrected, &pending, &failed)) {
+  if (readings.took(kMemoryRepairs, nvml.nvmlDeviceGetRemappedRows(handle, &corrected, &uncorrected,
+                                                                   &pending, &failed))) {
     health.repair_pending = pending != 0;
     health.repair_failed = failed != 0;
-  } else if (int pages = 0; nvml.nvmlDeviceGetRetiredPagesPendingStatus(handle, &pages)) {
+  } else if (int pages = 0; readings.took(
+                 kMemoryRepairs, nvml.nvmlDeviceGetRetiredPagesPendingStatus(handle, &pages))) {
     health.repair_pending = pages != 0;
   }
   return health;
 }
 
 // NVML gives none of them unless there is room for all, and more may start between two calls.
-std::span<const NvmlProcess> list_processes(Arena& arena, const Nvml& nvml, NvmlDevice handle) {
+std::span<const NvmlProcess> list_processes(Arena& arena, const Nvml& nvml, NvmlDevice handle,
+                                            Readings& readings) {
   constexpr size_t kMostProcesses = size_t{1} << 16;
   for (size_t room = 256; room <= kMostProcesses; room *= 4) {
     const std::span<NvmlProcess> listed = arena.make_array<NvmlProcess>(room);
@@ -60,15 +68,17 @@ std::span<const NvmlProcess> list_processes(Arena& arena, const Nvml& nvml, Nvml
     const Status status =
         nvml.nvmlDeviceGetComputeRunningProcesses_v2(handle, &count, listed.data());
     if (status) return listed.first(std::min<size_t>(count, listed.size()));
-    if (!failed_with(status, nvml_code::kInsufficientSize)) break;
+    if (failed_with(status, nvml_code::kInsufficientSize)) continue;
+    readings.took(kProcesses, status);
+    break;
   }
   return {};
 }
 
 // The largest first.
-List<GpuProcess> processes(Arena& arena, const Nvml& nvml, NvmlDevice handle) {
+List<GpuProcess> processes(Arena& arena, const Nvml& nvml, NvmlDevice handle, Readings& readings) {
   List<GpuProcess> found;
-  for (const NvmlProcess& process : list_processes(arena, nvml, handle)) {
+  for (const NvmlProcess& process : list_processes(arena, nvml, handle, readings)) {
     const auto bytes = static_cast<int64_t>(process.memory_bytes);
     found.push(arena, {static_cast<int32_t>(process.pid),
                        bytes >= 0 ? std::optional(bytes) : std::nullopt});
@@ -90,15 +100,19 @@ Status read_state(Arena& arena, const Nvml& nvml, unsigned index, GpuState& stat
 
   NvmlDevice handle = nullptr;
   TRY(nvml.nvmlDeviceGetHandleByIndex_v2(index, &handle));
-  if (int mode = 0; nvml.nvmlDeviceGetComputeMode(handle, &mode)) state.compute_mode = mode;
+  Readings readings(arena, state.failed_readings);
+  if (int mode = 0; readings.took(kComputeMode, nvml.nvmlDeviceGetComputeMode(handle, &mode)))
+    state.compute_mode = mode;
   unsigned mig = 0;
   unsigned mig_after_reset = 0;
-  state.mig_enabled = nvml.nvmlDeviceGetMigMode(handle, &mig, &mig_after_reset) && mig != 0;
-  state.fabric = fabric_state(nvml, handle);
-  state.unlicensed_vgpu = is_unlicensed_vgpu(nvml, handle);
-  state.memory = memory_health(nvml, handle);
-  state.vitals = read_vitals(nvml, handle);
-  state.processes = processes(arena, nvml, handle);
+  state.mig_enabled =
+      readings.took(kMigMode, nvml.nvmlDeviceGetMigMode(handle, &mig, &mig_after_reset)) &&
+      mig != 0;
+  state.fabric = fabric_state(nvml, handle, readings);
+  state.unlicensed_vgpu = is_unlicensed_vgpu(nvml, handle, readings);
+  state.memory = memory_health(nvml, handle, readings);
+  state.vitals = read_vitals(nvml, handle, readings);
+  state.processes = processes(arena, nvml, handle, readings);
   return {};
 }
 

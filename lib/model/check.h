@@ -77,6 +77,11 @@ constexpr bool only_reads_files(Stage stage) {
   return stage <= Stage::kReadBinaries;
 }
 
+// What a probe through CUDA asks the module and NVML, for the sake of its rules.
+constexpr bool is_beneath_cuda(Stage stage) {
+  return stage == Stage::kKernelState || stage == Stage::kNvmlInit || stage == Stage::kNvmlState;
+}
+
 constexpr bool uses_cuda(Stage stage) {
   return stage >= Stage::kDriverLoad;
 }

@@ -42,13 +42,17 @@ constexpr int kUnknown = 999;
 }  // namespace cuda_code
 
 namespace nvml_code {
+constexpr int kInvalidArgument = 2;
 constexpr int kNotSupported = 3;
 constexpr int kNoPermission = 4;
 constexpr int kNotFound = 6;
 constexpr int kInsufficientSize = 7;
 constexpr int kInsufficientPower = 8;
+constexpr int kFunctionNotFound = 13;
 constexpr int kGpuIsLost = 15;
 constexpr int kResetRequired = 16;
+constexpr int kArgumentVersionMismatch = 25;
+constexpr int kDeprecated = 26;
 }  // namespace nvml_code
 
 struct Code {

@@ -11,6 +11,7 @@
 #include "lib/gpu/timing.h"
 #include "lib/host/libraries/toolkits.h"
 #include "tests/benchmarks/measure.h"
+#include "tests/support/judged.h"
 
 using namespace benchmark;
 using namespace cudaprobe;
@@ -99,7 +100,7 @@ void compare_matrix_multiplies(const Context& context) {
   const auto entered = must(context.enter());
   const Driver& driver = context.driver();
   Arena arena;
-  const List<ToolkitLibrary> copies = find_toolkit_libraries(arena, {}, "libcublas.so");
+  const List<ToolkitLibrary> copies = find_toolkit_libraries(test::own_host(arena), "libcublas.so");
   if (copies.empty()) fail("there is no cuBLAS");
   const Cublas cublas{must(open_library(arena, copies[0].path))};
   void* handle = nullptr;

@@ -92,7 +92,7 @@ TEST_CASE("an unknown memory size or ordinal is not shown as 0") {
   cudaprobe::Arena arena;
   cudaprobe::Device device;
   device.attributes.push(arena, {1, 1024});
-  cudaprobe::Report report;
+  cudaprobe::Conclusion report;
   report.devices.push(arena, device);
   cudaprobe::Text out;
   write_device_query(arena, report, out);

@@ -2,8 +2,8 @@
 // interface.
 #include <sys/stat.h>
 
-#include "lib/diagnosis/diagnose.h"
 #include "lib/worker/workers.h"
+#include "tests/support/judged.h"
 #include "tests/support/test.h"
 
 using namespace cudaprobe;
@@ -13,13 +13,11 @@ namespace {
 
 std::string cause_of_silence(Duration silence) {
   Arena arena;
-  Report report{.kind = ProbeKind::kQuery};
-  report.checks.push(
+  Observation seen;
+  seen.checks.push(
       arena,
       {.stage = Stage::kDriverInit, .outcome = Outcome::kTimedOut, .silent_ns = silence.count()});
-  report.findings = find_faults(arena, report);
-  conclude_diagnosis(arena, report);
-  return std::string(report.cause_id());
+  return std::string(test::judged(arena, {ProbeKind::kQuery}, seen).cause_id());
 }
 
 }  // namespace

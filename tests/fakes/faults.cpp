@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <sys/resource.h>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -66,6 +67,10 @@ std::string action_of(const std::string& fault, const std::string& call, int gpu
       if (std::stoi(pair[1]) != gpu) return "";
     } else if (pair[0] == "set") {
       if (std::getenv(pair[1].c_str()) == nullptr) return "";
+    } else if (pair[0] == "address-space-below" || pair[0] == "open-files-below") {
+      rlimit limit{};
+      getrlimit(pair[0] == "open-files-below" ? RLIMIT_NOFILE : RLIMIT_AS, &limit);
+      if (limit.rlim_cur >= std::stoull(pair[1])) return "";
     } else if (pair[0] == "file") {
       if (own_file().find(pair[1]) == std::string::npos) return "";
     } else if (pair[0] == "logged") {

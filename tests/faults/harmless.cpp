@@ -22,9 +22,7 @@ constexpr Excuse kHarmless[] = {
     {"*", "@(cuDevicePrimaryCtxRelease_v2|nvmlShutdown)", true},
 
     // The versions are shown as unknown, or come from the kernel.
-    {"list", "nvmlSystemGet@(|Cuda)DriverVersion"},
-    // The verdict rests on what the GPU computed. NVML adds warnings, and some systems have none.
-    {"@(doctor|health)", "nvml*", true},
+    {"@(list|doctor|health)", "nvmlSystemGet@(|Cuda)DriverVersion"},
     // The doctor asks only whether its kernel is recorded, and it was.
     {"doctor",
      "cupti@(ActivityEnable|ActivityGetN*|ActivityFlushAll|GetTimestamp|?etThreadIdType)"},
@@ -53,9 +51,11 @@ bool matches(const char* pattern, const std::string& text) {
   return fnmatch(pattern, text.c_str(), FNM_EXTMATCH) == 0;
 }
 
-// The GPU computed by every other route, and the doctor says which library failed.
+// The GPU computed without it, and the report says which library failed.
 bool blames_an_optional_library(const Sweep& sweep, const Ending& ending, const std::string& call) {
-  const char* blame = call.starts_with("nvrtc") ? "@(nvrtc.*|probe.timeout)" : "cupti.*";
+  const char* blame = call.starts_with("nvrtc")  ? "@(nvrtc.*|probe.timeout)"
+                      : call.starts_with("nvml") ? "nvml.reading-failed"
+                                                 : "cupti.*";
   return std::ranges::any_of(ending.findings, [&](const std::string& id) {
     return matches(blame, id) && std::ranges::count(sweep.clean().findings, id) == 0;
   });

@@ -2,12 +2,12 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-#include "lib/diagnosis/diagnose.h"
 #include "lib/host/machine/kernel_driver.h"
 #include "lib/host/machine/machine.h"
 #include "lib/report/json.h"
 #include "lib/report/text.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/judged.h"
 
 namespace {
 
@@ -100,7 +100,7 @@ TEST_CASE("numbers are taken only from their own lines") {
       [](const SystemFiles& files, const std::string& text) {
         const Strings line = first_line(text, "btime([ \t\r].*)?");
         const Strings part = match(line.empty() ? "" : line[1], "[ \t\r]+(-?[0-9]+)([ \t\r].*)?");
-        const auto time = read_machine(files).boot_time;
+        const auto time = read_machine(test::own_host(files.arena, files.root)).boot_time;
         if (time) REQUIRE(*time == std::stoll(part.at(1)));
         if (!time) REQUIRE((part.empty() || part[1].size() > 18));
         return time.has_value();
@@ -131,7 +131,7 @@ TEST_CASE("the module is blocked, or installed, only where a file says so") {
       bool is_blocked = false;
       for (const auto& part : fields_of(text, separators))
         is_blocked |= matches(trimmed(part), pattern);
-      REQUIRE(installation(files).blocked_by.empty() == !is_blocked);
+      REQUIRE(installation(files).blocked_by.has_value() == is_blocked);
       return is_blocked;
     });
   };
@@ -184,16 +184,15 @@ TEST_CASE("whatever the system's files hold, the report is valid and claims no w
         }
         input(all);
         Arena arena;
-        Report report{.kind = ProbeKind::kDoctor, .depth = Depth::kPassive};
-        Facts& facts = report.facts;
-        facts.machine = read_machine({arena, machine.root()});
-        facts.kernel_gpus = kernel_gpu_states(arena, machine.root());
-        facts.environment.emplace();
-        facts.installation.emplace().libcuda.all.push(arena,
-                                                      {.is_chosen = true, .version = "580.1"});
-        report.devices = reachable_gpus(arena, facts);
-        report.findings = find_faults(arena, report);
-        conclude_diagnosis(arena, report);
+        Observation seen;
+        seen.machine = read_machine(test::own_host(arena, machine.root()));
+        seen.kernel_gpus = kernel_gpu_states(arena, machine.root());
+        Subject subject{.environment = Environment(), .process = ProcessState()};
+        subject.installation.emplace().libcuda.all.push(arena,
+                                                        {.is_chosen = true, .version = "580.1"});
+        seen.subjects.push(arena, subject);
+        seen.devices = reachable_gpus(arena, facts_of(arena, seen, subject));
+        const Conclusion report = test::judged(arena, {ProbeKind::kDoctor, Depth::kPassive}, seen);
         REQUIRE(report.verdict != Verdict::kUsable);
         Text json;
         write_json(arena, report, json);
@@ -215,14 +214,14 @@ TEST_CASE("a process's name and mappings do not confuse the reading of its own s
         constexpr size_t kPage = 65536;
         Arena arena;
         prctl(PR_SET_NAME, "plain");
-        const ProcessState before = read_process(arena);
+        const ProcessState before = own_process_state(arena, {});
 
         const std::string name = input(any_text(15, "() \n01S"));
         prctl(PR_SET_NAME, name.c_str());
         const int protection = one_in(2) ? PROT_NONE : PROT_READ;
         void* mapping = mmap(reinterpret_cast<void*>(kCudaAddress + below(3) * kPage - kPage),
                              2 * kPage, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        const ProcessState after = read_process(arena);
+        const ProcessState after = own_process_state(arena, {});
         munmap(mapping, 2 * kPage);
         REQUIRE(after.forked == before.forked);
         REQUIRE(after.address_space_used_bytes >= before.address_space_used_bytes / 2);

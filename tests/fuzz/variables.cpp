@@ -1,12 +1,13 @@
 // Environment variables: the mask against a model of the driver, and the rest through their rules.
 #include <set>
 
-#include "lib/diagnosis/diagnose.h"
 #include "lib/host/libraries/loader.h"
 #include "lib/host/program/environment.h"
 #include "lib/model/program/visible_devices.h"
+#include "lib/os/files.h"
 #include "lib/report/json.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/judged.h"
 
 namespace {
 
@@ -63,15 +64,13 @@ std::vector<size_t> model_visible_gpus(const std::string& value) {
   return visible;
 }
 
-Report judged_environment(Arena& arena) {
-  Report report{.kind = ProbeKind::kEnvironment};
-  report.facts.environment = read_environment(arena, "");
-  report.findings = find_faults(arena, report);
-  conclude_diagnosis(arena, report);
-  return report;
+Conclusion judged_environment(Arena& arena) {
+  Observation seen;
+  seen.subjects.push(arena, {.environment = read_environment(test::own_host(arena))});
+  return test::judged(arena, {ProbeKind::kEnvironment, Depth::kPassive}, seen);
 }
 
-const Finding* finding_about(const Report& report, std::string_view id, std::string_view name) {
+const Finding* finding_about(const Conclusion& report, std::string_view id, std::string_view name) {
   return report.findings.find([&](const Finding& finding) {
     return finding.id == id && finding.summary.find(name) != std::string_view::npos;
   });
@@ -132,7 +131,7 @@ TEST_CASE("a variable is invalid just when it breaks its form, and its fix is va
             {"0", "1", "32", "true", "50.5", "LAZY", "2x", "0=5GB,1=512MB", "/usr/lib", "0,1"}));
         const test::ScopedEnv changed({input(name + "=" + value)});
         Arena arena;
-        const Report report = judged_environment(arena);
+        const Conclusion report = judged_environment(arena);
         Text json;
         write_json(arena, report, json);
         REQUIRE(test::Json::parse(std::string(json.view()))["findings"].size() ==
@@ -140,8 +139,7 @@ TEST_CASE("a variable is invalid just when it breaks its form, and its fix is va
         const Finding* invalid = finding_about(report, "env.value-invalid", name);
         REQUIRE((invalid == nullptr) == model_is_valid(spec, value));
         if (invalid == nullptr) return true;
-        const auto fixed =
-            edited_value(arena, *report.facts.environment, invalid->remedy.edits, name);
+        const auto fixed = invalid->changes.variables[0].value;
         REQUIRE(model_is_valid(spec, std::string(fixed.value_or(""))));
         return false;
       },
@@ -188,8 +186,8 @@ TEST_CASE("a library path is split and expanded as the loader does it") {
         REQUIRE(strings_of(loader_entries(arena, kLdPreload, exact(value))) == preloads);
 
         const Requester program[] = {{"/app/bin/program"}};
-        const SearchPath path =
-            Loader(arena, "", kNativeTarget, "").search_path(arena, program, exact(value));
+        const SearchPath path = Loader(test::own_host(arena), kNativeTarget, "")
+                                    .search_path(arena, program, exact(value));
         REQUIRE(path.folders.size() == entries.size());
         for (size_t i = 0; i < entries.size(); ++i) {
           std::string folder = entries[i];
@@ -199,8 +197,8 @@ TEST_CASE("a library path is split and expanded as the loader does it") {
             folder = part[1] + "\1" + part[3] + part[4];
           }
           if (test::contains(entries[i], "\1")) continue;
-          REQUIRE(path.folders[i].path ==
-                  absolute_path(arena, test::replaced(folder, "\1", "/app/bin")));
+          REQUIRE(path.folders[i].path == absolute_path(arena, *real_path(arena, "."),
+                                                        test::replaced(folder, "\1", "/app/bin")));
         }
         return entries.size() == 5;
       },

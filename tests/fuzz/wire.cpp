@@ -1,12 +1,12 @@
 // The records that a host and its worker exchange.
 #include "lib/model/wire.h"
 
-#include "lib/diagnosis/diagnose.h"
 #include "lib/model/step.h"
 #include "lib/report/json.h"
 #include "lib/report/text.h"
 #include "lib/worker/answer_check.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/judged.h"
 
 namespace {
 
@@ -19,7 +19,11 @@ struct Filler {
 
   template <WireScalar T>
   void fill(T& value) {
-    value = static_cast<T>(std::is_enum_v<T> ? below(3) : any_number());
+    if constexpr (std::is_enum_v<T>) {
+      value = static_cast<T>(one_of(names_of(value)).value);
+    } else {
+      value = static_cast<T>(any_number());
+    }
   }
   void fill(std::string_view& text) { text = arena.copy(any_text(12)); }
   template <class T>
@@ -34,9 +38,9 @@ struct Filler {
       items.push(arena, item);
     }
   }
-  template <WireStruct T>
+  template <HasFields T>
   void fill(T& value) {
-    value.visit_fields([this](auto&... field) { (this->fill(field), ...); });
+    value.visit_fields([this](const char*, auto& field, Tag) { this->fill(field); });
   }
 };
 
@@ -83,11 +87,10 @@ TEST_CASE("an answer that the host accepts gives a valid report, and passes only
         decode<Answer>(arena, exact(input(mutated_bytes(encoded(sent)))));
     if (!answer || !is_valid_answer(step, *answer)) return false;
 
-    Report report{.kind = ProbeKind::kVectorAdd};
-    report.devices.push(arena, {.ordinal = 0});
-    report.checks.push(arena, answer->check);
-    report.findings = find_faults(arena, report);
-    conclude_diagnosis(arena, report);
+    Observation seen;
+    seen.devices.push(arena, {.ordinal = 0});
+    seen.checks.push(arena, answer->check);
+    const Conclusion report = test::judged(arena, {ProbeKind::kVectorAdd}, seen);
     if (report.verdict == Verdict::kUsable) REQUIRE(answer->check.error == ErrorKind::kNone);
     Text text;
     write_json(arena, report, text);

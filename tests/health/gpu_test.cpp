@@ -123,7 +123,7 @@ TEST_CASE("a kernel that takes three times as long is found slow") {
         check.outcome = Outcome::kPassed;
         check.measurements.push(
             arena, {"peak_flop_per_second", peak_rate({}, device, check.stage).value()});
-        Report report{.kind = ProbeKind::kHealth};
+        Digest report{.request = {ProbeKind::kHealth}};
         report.devices.push(arena, device);
         report.checks.push(arena, check);
         Diagnosis diagnosis(arena, report);

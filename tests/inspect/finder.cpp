@@ -10,7 +10,7 @@
 extern "C" void compare_with_dlopen(const char* soname) {
   setenv("LD_LIBRARY_PATH", "/set/too/late", 1);
   cudaprobe::Arena arena;
-  const auto found = cudaprobe::find_library(arena, "", soname);
+  const auto found = cudaprobe::find_own_library(arena, soname);
   puts(found ? arena.c_string(found->path) : "none");
   link_map* opened = nullptr;
   if (void* handle = dlopen(soname, RTLD_NOW))

@@ -9,6 +9,7 @@
 #include "lib/elf/driver_stub.h"
 #include "lib/host/libraries/loader.h"
 #include "tests/inspect/workshop.h"
+#include "tests/support/judged.h"
 
 using namespace cudaprobe;
 using test::fatbin;
@@ -170,7 +171,7 @@ TEST_CASE("only the first entry of the cache is tried, and then the default fold
                                     {kNativeFlags, "libx.so.1", "/second/libx.so.1"},
                                     {kNativeFlags, "libx.so.10", "/tuned/libx.so.1"}})));
   Arena arena;
-  Loader loader(arena, shop.path(), kNativeTarget, "");
+  Loader loader(test::own_host(arena, shop.path()), kNativeTarget, "");
   const List<Candidate> all = loader.candidates({}, "libx.so.1");
   REQUIRE(all.size() == 3);
   CHECK(all[0].passed_over == PassedOver::kMissing);

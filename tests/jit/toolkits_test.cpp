@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include "tests/support/judged.h"
 #include "tests/support/test.h"
 
 using namespace test;
@@ -31,7 +32,8 @@ struct Toolkits {
   Strings find(const std::string& name, const std::string& explicit_path = "") const {
     Arena arena;
     Strings found;
-    for (const auto& copy : find_toolkit_libraries(arena, {root, explicit_path}, name)) {
+    for (const auto& copy :
+         find_toolkit_libraries(test::own_host(arena, root), name, explicit_path)) {
       found.push_back(std::string(name_of(copy.source)) + " " +
                       std::string(toolkit_version_text(arena, copy.version)) + " " +
                       inside(copy.root) + " " + inside(copy.path) +
@@ -135,7 +137,7 @@ TEST_CASE_FIXTURE(Toolkits, "programs on PATH lead to their toolkit and their wh
   make_link(root + "/kit/bin/nvcc", root + "/py/bin/nvcc");
   const ScopedEnv path({"PATH=" + root + "/py/bin"});
   Arena arena;
-  const auto found = cudaprobe::find_toolkit_libraries(arena, {}, "libonlyhere.so");
+  const auto found = cudaprobe::find_toolkit_libraries(test::own_host(arena), "libonlyhere.so");
   REQUIRE(found.size() == 2);
   CHECK(name_of(found[0].source) == "wheel");
   CHECK(name_of(found[1].source) == "nvcc");

@@ -72,6 +72,26 @@ TEST_CASE("a GPU that computes is usable whatever becomes of NVML") {
     const Diagnosed said = doctor_on({"fault = " + fault});
     CHECK(said.verdict() == "usable");
     CHECK(said.faults() == kNoFaults);
+    CHECK_CONTAINS(said.evidence("nvml.reading-failed"), "nvml-");
+  }
+}
+
+TEST_CASE("a reading that fails is said, and is a warning if it could hide bad memory") {
+  const Diagnosed ecc = doctor_on({"fault = nvmlDeviceGetTotalEccErrors=999"});
+  CHECK(ecc.verdict() == "degraded");
+  CHECK(ecc.evidence("nvml.reading-failed") ==
+        "ecc-errors: NVML returned 999 (NVML_ERROR_UNKNOWN)\n");
+  const Diagnosed temperature = doctor_on({"fault = nvmlDeviceGetTemperature=999"});
+  CHECK(temperature.verdict() == "usable");
+  CHECK_CONTAINS(temperature.evidence("nvml.reading-failed"), "temperature");
+  CHECK(std::ranges::count(doctor_on({"fault = nvmlDeviceGetTotalEccErrors=3"}).ids(),
+                           "nvml.reading-failed") == 0);
+  for (const char* fault :
+       {"fault = nvmlInit_v2=999", "fault = nvmlDeviceGetHandleByIndex_v2=999,gpu=3"}) {
+    const Diagnosed passive =
+        doctor(Machine("eight-gpus", {fault}), {"--depth", "passive", "--fail-on", "warning"});
+    CHECK(passive.faults() == Strings{"nvml.reading-failed"});
+    CHECK(passive.status == 1);
   }
 }
 

@@ -155,13 +155,13 @@ TEST_CASE("EPERM is the cgroup, not the mode") {
 TEST_CASE("a job that was given no GPU is told to ask for one") {
   using namespace cudaprobe;
   Arena arena;
-  cudaprobe::Report report;
-  report.facts.environment.emplace().scheduler = &kSchedulers[1];
+  Digest report;
+  report.facts.environment.emplace().scheduler_marker = "SLURM_JOB_ID";
   cudaprobe::Machine& machine = report.facts.machine.emplace();
   machine.module.loaded = true;
   const Node open = {.exists = true, .is_device = true};
   Node denied = open;
-  denied.access_error = EPERM;
+  denied.access_error = Errno::kNotPermitted;
   machine.nodes.control = machine.nodes.uvm = open;
   machine.nodes.gpus.push(arena, denied);
 
@@ -169,9 +169,8 @@ TEST_CASE("a job that was given no GPU is told to ask for one") {
   diagnose_machine(none_given);
   REQUIRE(none_given.findings.size() == 1);
   CHECK(std::string(none_given.findings[0].id) == "devnode.cgroup-denied");
-  CHECK_CONTAINS(std::string(none_given.findings[0].fix), "--gres");
-  report.facts.environment->variables.push(arena,
-                                           {find_variable_spec(kVisibleDevices), "NoDevFiles"});
+  CHECK_CONTAINS(std::string(none_given.findings[0].advice), "--gres");
+  report.facts.environment->variables.push(arena, {kVisibleDevices, "NoDevFiles"});
   diagnose_mask(none_given);
   CHECK(none_given.findings.size() == 1);
 

@@ -37,8 +37,8 @@ TEST_CASE("a limit on address space") {
   CHECK(limited(machine, limit).faults() == kNoFaults);
   CHECK(limited(machine, limit, "cuInit=999").faults() == kUnsettled);
   CHECK(doctor(machine, {}, {"FAKE_FAULT=cuInit=2"}).faults() == kUnsettled);
-  for (const char* fault : {"cuInit=2", "cuDevicePrimaryCtxRetain=2"}) {
-    const Diagnosed said = limited(machine, limit, fault);
+  for (const std::string fault : {"cuInit=2", "cuDevicePrimaryCtxRetain=2"}) {
+    const Diagnosed said = limited(machine, limit, fault + ",address-space-below=16000000000");
     CHECK(said.faults() == Strings{"process.address-space-limit"});
     CHECK_CONTAINS(said.about("process.address-space-limit"), "4096 MiB");
   }
@@ -62,10 +62,48 @@ TEST_CASE("a host that has used up its address space is warned, though its worke
 
 TEST_CASE("a limit on open files") {
   const Machine machine("h100");
-  CHECK(limited(machine, "--nofile=12", "cuInit=100").faults() ==
+  CHECK(limited(machine, "--nofile=12", "cuInit=100,open-files-below=32").faults() ==
         Strings{"process.open-file-limit"});
   CHECK(limited(machine, "--nofile=40").faults() == kNoFaults);
   CHECK(limited(machine, "--nofile=1024", "cuInit=999").faults() == kUnsettled);
+}
+
+TEST_CASE("a fix by ulimit is tried") {
+  const Machine machine("h100");
+  const std::string id = "process.open-file-limit";
+  const Diagnosed said = limited(machine, "--nofile=12:4096", "cuInit=100,open-files-below=32");
+  CHECK(said.fix(id) == "ulimit -S -n 1024");
+  CHECK(said.trial(id) == "passed");
+  CHECK(said.finding(id)["edits"].each("name") == Strings{"open-files"});
+  CHECK(said.finding(id)["edits"].each("value") == Strings{"1024"});
+  CHECK(limited(machine, "--nofile=12:100", "cuInit=100,open-files-below=32").fix(id) ==
+        "ulimit -S -n 100");
+  // The limit is not the cause, and the trial shows that.
+  CHECK(limited(machine, "--nofile=12:4096", "cuInit=100").faults() ==
+        Strings{"device.none-visible"});
+}
+
+TEST_CASE("so is one for address space") {
+  if (SANITIZED) return skip("a sanitizer needs terabytes of address space");
+  const Machine machine("h100");
+  const Diagnosed space =
+      limited(machine, "--as=4294967296:unlimited", "cuInit=2,address-space-below=16000000000");
+  CHECK(space.fix("process.address-space-limit") == "ulimit -v unlimited");
+  CHECK(space.trial("process.address-space-limit") == "passed");
+  const Diagnosed refuted = limited(machine, "--as=4294967296:unlimited", "cuInit=2");
+  CHECK_LACKS(refuted.evidence("driver.init-failed"), "address space is not limited");
+}
+
+TEST_CASE("a hard limit that may not be raised gets no command that would fail") {
+  const Machine machine("h100");
+  const Diagnosed said(
+      run(Strings{"prlimit", "--nofile=12"} +
+              (geteuid() == 0 ? Strings{"setpriv", "--bounding-set=-sys_resource"} : Strings{}) +
+              Strings{cli_path(), "--json", "--root", machine.root()},
+          {"FAKE_FAULT=cuInit=100,open-files-below=32"}));
+  CHECK(said.trial("process.open-file-limit") == "not-tried");
+  CHECK_CONTAINS(said.evidence("process.open-file-limit"), "hard limit");
+  CHECK(said.finding("process.open-file-limit")["edits"].size() == 0);
 }
 
 TEST_CASE("a sandbox is blamed only for what it is seen to forbid") {

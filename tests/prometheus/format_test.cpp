@@ -70,8 +70,9 @@ TEST_CASE("names are stable, text stays text, and repeats are merged") {
   using cudaprobe::Outcome;
   using cudaprobe::Stage;
   cudaprobe::Arena arena;
-  cudaprobe::Report report;
-  report.kind = cudaprobe::ProbeKind::kDoctor;
+  cudaprobe::Conclusion report;
+  report.finished_at_s = 1'700'000'000;
+  report.request.kind = cudaprobe::ProbeKind::kDoctor;
   report.facts.driver_version = "580.1";
   report.devices.push(arena, {.uuid = "GPU-1",
                               .pci_address = "0000:01:00.0",
@@ -92,9 +93,10 @@ TEST_CASE("names are stable, text stays text, and repeats are merged") {
   }
   report.checks.push(arena, {.stage = Stage::kNvmlInit});
   report.cause = 0;
+  for (size_t i = 0; i < report.devices.size(); ++i) report.device_verdicts.push(arena, {});
 
   cudaprobe::Text out;
-  write_prometheus(arena, report, 1'700'000'000, out);
+  write_prometheus(arena, report, out);
   const std::string text(out.view());
   check_well_formed(text);
   check_golden("tests/prometheus/report.prom",

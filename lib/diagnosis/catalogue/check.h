@@ -38,6 +38,11 @@ inline constexpr FindingKind kCheckFindings[] = {
     {"nvml.failed", Severity::kWarning, Verdict::kUnknown, Action::kNone,
      "NVIDIA's management library did not answer, so details are missing.",
      "Check that nvidia-smi works here: it uses the same library."},
+    {"nvml.reading-failed", Severity::kWarning, Verdict::kDegraded, Action::kNone,
+     "NVIDIA's management library failed to give some readings, so a fault in them would go "
+     "unseen.",
+     "See whether `nvidia-smi -q` shows them, and look for Xid messages in the kernel log "
+     "(dmesg)."},
     {"device.none-visible", Severity::kError, Verdict::kUnusable, Action::kNone,
      "This process sees no NVIDIA GPU.",
      "If the machine has one, check its driver, the /dev/nvidia* files and CUDA_VISIBLE_DEVICES."},

@@ -33,6 +33,7 @@ Check as_reported(Arena& arena, const Digest& digest, Check check) {
 
 bool is_worse(const Check& check, const Check& earlier) {
   if (earlier.went_wrong()) return false;
+  if (is_beneath_cuda(check.stage)) return earlier.passed() && !check.passed();
   const std::optional<Rate> rate = rate_of(check);
   const std::optional<Rate> earlier_rate = rate_of(earlier);
   return check.went_wrong() || (rate && earlier_rate && rate->value < earlier_rate->value);
@@ -54,11 +55,15 @@ List<Check> worst_runs(Arena& arena, const Digest& digest) {
 }
 
 // A reading that failed, in whole or in part, must not erase what an earlier one showed.
-GpuState worst_of(const GpuState& earlier, GpuState state) {
+GpuState worst_of(Arena& arena, const GpuState& earlier, GpuState state) {
   if (state.nvml_error != 0 || earlier.nvml_error == nvml_code::kGpuIsLost) {
     GpuState kept = earlier;
     if (earlier.nvml_error != nvml_code::kGpuIsLost) kept.nvml_error = state.nvml_error;
     return kept;
+  }
+  for (const FailedReading& failed : earlier.failed_readings) {
+    if (std::ranges::count(state.failed_readings, failed) == 0)
+      state.failed_readings.push(arena, failed);
   }
   MemoryHealth& memory = state.memory;
   memory.uncorrected_errors =
@@ -117,7 +122,7 @@ bool merge_readings(Arena& arena, const Observation& observation, Facts& facts) 
     const NvmlReading& reading = observation.nvml_readings[later];
     is_current = reading.is_complete && reading.gpus.size() == facts.gpu_states.size();
     for (size_t index = 0; is_current && index < reading.gpus.size(); ++index) {
-      facts.gpu_states[index] = worst_of(facts.gpu_states[index], reading.gpus[index]);
+      facts.gpu_states[index] = worst_of(arena, facts.gpu_states[index], reading.gpus[index]);
     }
   }
   return is_current;

@@ -178,7 +178,7 @@ void machine_ruled_out(Arena& arena, const Digest& digest, List<std::string_view
   const auto every_gpu = [&facts](auto holds) {
     return !facts.gpu_states.empty() &&
            std::ranges::all_of(facts.gpu_states, [holds](const GpuState& state) {
-             return state.nvml_error == 0 && holds(state);
+             return state.nvml_error == 0 && state.failed_readings.empty() && holds(state);
            });
   };
   const Nodes& nodes = machine.nodes;

@@ -19,7 +19,7 @@ void learn_free_memory(Arena& /*arena*/, const Observation& /*observation*/, Dig
   }
 }
 
-constexpr Rule kOthers[] = {diagnose_nvrtc, diagnose_cupti, diagnose_needs};
+constexpr Rule kOthers[] = {diagnose_nvrtc, diagnose_cupti, diagnose_needs, diagnose_readings};
 
 }  // namespace
 

@@ -111,7 +111,7 @@ class TrialSearch {
     if (!arena_.status()) return;
     const Check& failure = after.checks[outcome.checks.index_of(*outcome.failure())];
     const Diagnosis diagnosis(arena_, after);
-    for (Finding finding : find_faults(arena_, after, rules_)) {
+    for (Finding finding : find_faults(arena_, after, rules_, digest_)) {
       const auto is_same = [&](const Finding& each) {
         return each.id == finding.id && each.device == finding.device;
       };

@@ -36,6 +36,33 @@ enum class FabricState : int32_t { kNone, kWaiting, kFailed, kReady };
 ENUM_NAMES(FabricState, {kNone, "none"}, {kWaiting, "waiting"}, {kFailed, "failed"},
            {kReady, "ready"})
 
+enum class GpuReading : int32_t {
+  kComputeMode,
+  kMigMode,
+  kFabric,
+  kVirtualization,
+  kEccErrors,
+  kMemoryRepairs,
+  kRecoveryAction,
+  kTemperature,
+  kClocks,
+  kLink,
+  kProcesses
+};
+ENUM_NAMES(GpuReading, {kComputeMode, "compute-mode"}, {kMigMode, "mig-mode"}, {kFabric, "fabric"},
+           {kVirtualization, "virtualization"}, {kEccErrors, "ecc-errors"},
+           {kMemoryRepairs, "memory-repairs"}, {kRecoveryAction, "recovery-action"},
+           {kTemperature, "temperature"}, {kClocks, "clocks"}, {kLink, "pcie-link"},
+           {kProcesses, "processes"})
+
+// One that NVML has for this GPU, and did not give. Its field then keeps the harmless value.
+struct FailedReading {
+  GpuReading reading = GpuReading::kComputeMode;
+  int32_t nvml_error = 0;
+  FIELDS(FIELD(reading), FIELD(nvml_error))
+  bool operator==(const FailedReading&) const = default;
+};
+
 // One GPU as NVML has it.
 struct GpuState {
   Device device;
@@ -48,9 +75,10 @@ struct GpuState {
   MemoryHealth memory;
   List<GpuProcess> processes;
   Vitals vitals;
+  List<FailedReading> failed_readings;
   FIELDS(FIELD(device), FIELD(nvml_error), FIELD(compute_mode), FIELD(mig_enabled),
          FIELD(mig_instances), FIELD(fabric), FIELD(unlicensed_vgpu), FIELD(memory),
-         NOISE(processes), FIELD(vitals))
+         NOISE(processes), FIELD(vitals), FIELD(failed_readings))
 
   // What NVML said of this MIG instance, or null.
   const Device* find_instance(const Device& instance) const {
