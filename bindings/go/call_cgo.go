@@ -7,6 +7,9 @@ package cudaprobe
 // #cgo pkg-config: cudaprobe
 // #include <cudaprobe.h>
 // #include <stdlib.h>
+// #if CUDAPROBE_VERSION_NUMBER < 1001000
+// #error "this module needs libcudaprobe 1.1.0 or later"
+// #endif
 import "C"
 
 import (

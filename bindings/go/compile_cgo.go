@@ -82,6 +82,7 @@ func compileFor(ctx context.Context, gpu *C.cudaprobe_context, source string, op
 	}
 	defer release()
 	probe.cancel = token
+	defer listenToProgress(&probe, options.Probe.OnProgress)()
 
 	var said *C.char
 	compiled, err := create(func(out **C.cudaprobe_program, e *C.cudaprobe_error) C.cudaprobe_status {

@@ -8,9 +8,9 @@
 // # Deadlines and cancellation
 //
 // Cancelling a probe's context stops it, with an error that matches [context.Canceled]. If the
-// context's deadline cuts a probe short, the error matches [context.DeadlineExceeded] and comes
-// with the report so far. Running out of [Options.Timeout] is no error: the report names the stage
-// that did not finish.
+// context's deadline cuts a check short, the error matches [context.DeadlineExceeded] and comes
+// with the report so far. Running out of [Options.Timeout] is no error, and nor is a stage that the
+// probe gave up on to leave time for the rest: the report names the stage that did not finish.
 //
 // # Compatibility
 //
@@ -27,6 +27,12 @@ package cudaprobe
 // growable is the first field of a struct that may gain more. It takes no room, and rules out
 // unkeyed literals and ==, which a new field would break.
 type growable [0]func()
+
+// The release of this module. The linked library is at least as new.
+const (
+	ModuleVersion       = "1.1.0"
+	ModuleVersionNumber = 1001000 // 1000000*major + 1000*minor + patch
+)
 
 // Version is that of the linked C library, or empty where there is none.
 func Version() string { return version() }

@@ -69,6 +69,8 @@ func (e *Error) Unwrap() error {
 	return nil
 }
 
+var errNoSource = invalidArgument("this report comes from neither a probe nor a replay")
+
 func invalidArgument(message string) error {
 	return &Error{Status: ErrInvalidArgument, Message: message}
 }

@@ -2,8 +2,8 @@ package cudaprobe
 
 import "fmt"
 
-// nameOf names a constant from a set that counts up from zero. The C library may be newer than
-// this package, and have more of them.
+// nameOf names a constant from a set that counts up from zero. The names are written out, so that
+// they exist without cgo. The C library may be newer than this package, and have more of them.
 func nameOf[T ~int32](value T, names ...string) string {
 	if value < 0 || int(value) >= len(names) {
 		return fmt.Sprintf("unrecognized (%d)", int32(value))
@@ -23,6 +23,9 @@ func (c Coverage) MarshalText() ([]byte, error) { return []byte(c.String()), nil
 // MarshalText returns the same name as String.
 func (d Depth) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
+// MarshalText returns the name that JSON reports use.
+func (k EditKind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
 // MarshalText returns the same name as String.
 func (f Format) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 
@@ -34,6 +37,9 @@ func (o Outcome) MarshalText() ([]byte, error) { return []byte(o.String()), nil 
 
 // MarshalText returns the name that JSON reports use.
 func (r Route) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// MarshalText returns the name that JSON reports use.
+func (s Scope) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // MarshalText returns the name that JSON reports use.
 func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }

@@ -3,9 +3,13 @@ package cudaprobe
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 )
+
+// NoTimeout, as [Options.Timeout], leaves it to the context to stop a probe whose driver hangs.
+const NoTimeout time.Duration = math.MaxInt64
 
 // Options are what every probe takes. The zero value probes every visible GPU from worker
 // processes.
@@ -23,6 +27,20 @@ type Options struct {
 	// InProcess runs the probe in the caller. That initialises CUDA there, and gives up the
 	// protection from a driver that hangs or crashes.
 	InProcess bool
+	// OnProgress is called on the probing goroutine as each step begins, and at most ten times a
+	// second while one advances. Its time counts towards the timeout. If it panics, that probe does
+	// not call it again, and panics when it ends. It must not call runtime.Goexit.
+	OnProgress func(Progress) `json:"-" xml:"-"`
+}
+
+// Progress is what a probe is doing.
+type Progress struct {
+	_ growable
+
+	Activity string        // a check's name, or that of a step which only reads files
+	Device   string        // the ID of its GPU; empty if it is about no single one
+	Elapsed  time.Duration // since the call began
+	Planned  time.Duration // the duration of a burn-in, and otherwise 0
 }
 
 // ListOptions are the options of [List].

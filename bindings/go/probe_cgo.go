@@ -65,6 +65,7 @@ func probe(ctx context.Context, options Options, function func(probeCall) C.cuda
 	}
 	defer release()
 	common.cancel = token
+	defer listenToProgress(&common, options.OnProgress)()
 
 	report, err := createReport(func(out **C.cudaprobe_report, e *C.cudaprobe_error) C.cudaprobe_status {
 		return function(probeCall{&common, out, e})
@@ -72,13 +73,35 @@ func probe(ctx context.Context, options Options, function func(probeCall) C.cuda
 	if err != nil || !fromContext {
 		return report, err
 	}
-	// The library stops a little early, to end its workers in time, so ctx.Err may still be nil.
-	for _, check := range report.Checks {
-		if check.Outcome == OutcomeTimedOut {
-			return report, fmt.Errorf("cudaprobe: during %s: %w", check.Name, context.DeadlineExceeded)
-		}
+	if check := lastTimedOut(report); check != nil && isNearDeadline(ctx, timeout) {
+		awaitDeadline(ctx)
+		return report, fmt.Errorf("cudaprobe: during %s: %w", check.Name, context.DeadlineExceeded)
 	}
 	return report, nil
+}
+
+func lastTimedOut(report *Report) *Check {
+	for i := len(report.Checks) - 1; i >= 0; i-- {
+		if report.Checks[i].Outcome == OutcomeTimedOut {
+			return &report.Checks[i]
+		}
+	}
+	return nil
+}
+
+// isNearDeadline tells a probe that ran out of time from one that gave up on a stage and went on.
+// The library stops early to end its workers, by up to half of what is allowed here.
+func isNearDeadline(ctx context.Context, timeout time.Duration) bool {
+	deadline, _ := ctx.Deadline()
+	left := time.Until(deadline)
+	return left <= timeout/4 && left <= time.Second
+}
+
+// awaitDeadline makes ctx.Err agree with an error that blames the deadline.
+func awaitDeadline(ctx context.Context) {
+	if done := ctx.Done(); done != nil {
+		<-done
+	}
 }
 
 func commonOptions(copies *cStrings, options Options, timeout time.Duration) C.cudaprobe_options {
@@ -106,6 +129,7 @@ func timeoutOf(ctx context.Context, options Options) (timeout time.Duration, fro
 	case !limited || 0 < options.Timeout && options.Timeout <= left:
 		return options.Timeout, false, nil
 	case left <= 0:
+		awaitDeadline(ctx)
 		return 0, false, fmt.Errorf("cudaprobe: %w", context.DeadlineExceeded)
 	}
 	return left, true, nil

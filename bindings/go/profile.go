@@ -56,26 +56,10 @@ type ProfileOptions struct {
 // [Recording.Stop] is called.
 type Recording struct {
 	handle   *handle
-	listener *listener
+	listener *listener[Activity]
 	stopOnce sync.Once
 	profile  *Profile
 	err      error
-}
-
-type listener struct {
-	function func(Activity)
-	mutex    sync.Mutex // C orders the calls, but the race detector cannot see that
-	panicked any
-}
-
-// notify keeps a panic for Stop, since it must not unwind through C.
-func (l *listener) notify(activity Activity) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if l.panicked == nil {
-		defer func() { l.panicked = recover() }()
-		l.function(activity)
-	}
 }
 
 // StartProfile starts recording, which initialises CUDA in the process. It fails with [ErrBusy] if
@@ -102,11 +86,7 @@ func (r *Recording) Stop() (*Profile, error) {
 	r.stopOnce.Do(func() {
 		r.profile, r.err = r.stop()
 		r.handle.close()
-		r.listener.mutex.Lock()
-		defer r.listener.mutex.Unlock()
-		if r.listener.panicked != nil {
-			panic(r.listener.panicked)
-		}
+		r.listener.resumePanic()
 	})
 	return r.profile, r.err
 }

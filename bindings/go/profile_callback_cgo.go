@@ -15,7 +15,7 @@ import (
 //export cudaprobeGoActivity
 func cudaprobeGoActivity(activity *C.cudaprobe_activity, receiver C.uintptr_t) {
 	shape := func(of [3]C.int32_t) [3]int { return [3]int{int(of[0]), int(of[1]), int(of[2])} }
-	cgo.Handle(receiver).Value().(*listener).notify(Activity{
+	cgo.Handle(receiver).Value().(*listener[Activity]).notify(Activity{
 		Kind:               ActivityKind(activity.kind),
 		Name:               C.GoString(activity.name),
 		Start:              time.Duration(activity.start_ns),

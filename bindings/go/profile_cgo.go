@@ -30,7 +30,7 @@ import (
 )
 
 func startProfile(options ProfileOptions) (*Recording, error) {
-	receiving := &listener{function: options.OnActivity}
+	receiving := &listener[Activity]{function: options.OnActivity}
 	var receiver cgo.Handle
 	if options.OnActivity != nil {
 		receiver = cgo.NewHandle(receiving)

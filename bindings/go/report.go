@@ -5,7 +5,14 @@ import "time"
 // Unknown stands for a number that the probe did not learn. An unknown string is empty.
 const Unknown = -1
 
-// Report is the result of a probe. It is plain data, with nothing to release.
+// The exit statuses that a report leads to at the command line.
+const (
+	ExitOK       = 0 // usable or degraded, or a question was answered
+	ExitFailed   = 1
+	ExitUnproved = 3 // busy or unknown
+)
+
+// Report is the result of a probe. It may be copied, and has nothing to release.
 type Report struct {
 	_ growable
 
@@ -23,7 +30,24 @@ type Report struct {
 	Findings           []Finding
 	Binaries           []Binary // after [Inspect]
 
-	rendered renderings
+	CauseIndex       int       // where [Report.CauseFinding] is in Findings, or Unknown
+	Scope            Scope     // what the verdict is about
+	IsPrediction     bool      // the verdict comes from files, and nothing was computed
+	ExitStatus       int       // the command line's, such as [ExitOK]
+	StrictExitStatus int       // the same where a warning fails too, as with --fail-on warning
+	FinishedAt       time.Time // when the probe ended, also in a replay; zero if unknown
+	HostName         string    // of the machine that was probed
+
+	source *reportSource // nil unless the library made the report
+}
+
+// CauseFinding is the finding behind a verdict other than usable, or nil. Do not search Findings
+// for Cause instead: several may have that ID.
+func (r Report) CauseFinding() *Finding {
+	if r.CauseIndex < 0 || r.CauseIndex >= len(r.Findings) || r.Findings[r.CauseIndex].ID != r.Cause {
+		return nil
+	}
+	return &r.Findings[r.CauseIndex]
 }
 
 // BestDevice is, among the GPUs that computed and meet the needs, the one with the best verdict and
@@ -38,11 +62,17 @@ func (r Report) BestDevice() *Device {
 // Render returns the report as the command line would write it. Changing the fields has no effect
 // on that.
 func (r Report) Render(format Format) (string, error) {
-	return r.rendered.get("report", format)
+	return r.source.render(format)
 }
 
 // String returns the report in [FormatText].
-func (r Report) String() string { return r.rendered[FormatText] }
+func (r Report) String() string {
+	text, err := r.Render(FormatText)
+	if err != nil {
+		return r.Headline
+	}
+	return text
+}
 
 // MarshalJSON returns the report in [FormatJSON]. A report only marshals: that JSON is not the
 // struct's fields, and cannot be unmarshalled into one.
@@ -127,58 +157,3 @@ const (
 func (o Outcome) String() string {
 	return nameOf(o, "skipped", "passed", "failed", "timed-out", "crashed")
 }
-
-// Finding is something that is wrong or worth knowing, with its evidence and its fix.
-type Finding struct {
-	_ growable
-
-	ID          string // stable, such as "driver.hang"; the other strings are for people
-	Severity    Severity
-	Summary     string
-	Evidence    []string
-	Fix         string
-	Action      Action
-	Trial       Trial
-	DeviceIndex int // in Report.Devices; Unknown if it is about no single GPU
-}
-
-// Severity is how much a finding matters.
-type Severity int32
-
-const (
-	SeverityInfo    Severity = 0
-	SeverityWarning Severity = 1
-	SeverityError   Severity = 2
-)
-
-func (s Severity) String() string { return nameOf(s, "info", "warning", "error") }
-
-// Action is the kind of remedy, for programs.
-type Action int32
-
-const (
-	ActionNone              Action = 0
-	ActionChangeEnvironment Action = 1
-	ActionInstall           Action = 2
-	ActionReboot            Action = 3
-	ActionInspectHardware   Action = 4
-	ActionRebuild           Action = 5
-	ActionWait              Action = 6
-	ActionConfigureSystem   Action = 7
-)
-
-func (a Action) String() string {
-	return nameOf(a, "none", "change-environment", "install", "reboot", "inspect-hardware",
-		"rebuild", "wait", "configure-system")
-}
-
-// Trial says whether a fix was tried, and how that went.
-type Trial int32
-
-const (
-	TrialNotTried Trial = 0
-	TrialPassed   Trial = 1
-	TrialFailed   Trial = 2
-)
-
-func (t Trial) String() string { return nameOf(t, "not-tried", "passed", "failed") }

@@ -5,24 +5,44 @@ package cudaprobe
 // #include <cudaprobe.h>
 import "C"
 
-import "time"
+import (
+	"runtime"
+	"time"
+)
 
-// createReport makes a call that returns a report, and copies all of it.
+// reportSource keeps the C report, which never changes, for as long as any copy of its Report is
+// reachable. Unlike a handle it may have a finalizer, since it holds only the host's memory.
+type reportSource struct{ pointer *C.cudaprobe_report }
+
+func newReportSource(pointer *C.cudaprobe_report) *reportSource {
+	source := &reportSource{pointer}
+	runtime.SetFinalizer(source, func(s *reportSource) { C.cudaprobe_report_free(s.pointer) })
+	return source
+}
+
+// text makes a call on the report that returns text.
+func (s *reportSource) text(function func(*C.cudaprobe_report, **C.char, *C.cudaprobe_error) C.cudaprobe_status) (string, error) {
+	if s == nil {
+		return "", errNoSource
+	}
+	defer runtime.KeepAlive(s)
+	return text(func(out **C.char, e *C.cudaprobe_error) C.cudaprobe_status { return function(s.pointer, out, e) })
+}
+
+func (s *reportSource) render(format Format) (string, error) {
+	return s.text(func(report *C.cudaprobe_report, out **C.char, e *C.cudaprobe_error) C.cudaprobe_status {
+		return C.cudaprobe_report_render(report, C.cudaprobe_format(format), out, e)
+	})
+}
+
+// createReport makes a call that returns a report, and copies its fields.
 func createReport(function func(**C.cudaprobe_report, *C.cudaprobe_error) C.cudaprobe_status) (*Report, error) {
 	source, err := create(function)
 	if err != nil {
 		return nil, err
 	}
-	defer C.cudaprobe_report_free(source)
-
-	rendered, err := renderAll(func(format C.cudaprobe_format, out **C.char, e *C.cudaprobe_error) C.cudaprobe_status {
-		return C.cudaprobe_report_render(source, format, out, e)
-	}, FormatText, FormatJSON, FormatColoredText, FormatPrometheus)
-	if err != nil {
-		return nil, err
-	}
 	summary := C.cudaprobe_report_summary(source)
-	return &Report{
+	report := &Report{
 		Kind:               C.GoString(summary.kind),
 		Headline:           C.GoString(summary.headline),
 		Verdict:            Verdict(summary.verdict),
@@ -36,8 +56,18 @@ func createReport(function func(**C.cudaprobe_report, *C.cudaprobe_error) C.cuda
 		Checks:             checksIn(source),
 		Findings:           findingsIn(source),
 		Binaries:           binariesIn(source),
-		rendered:           rendered,
-	}, nil
+		CauseIndex:         int(summary.cause_index),
+		Scope:              Scope(summary.scope),
+		IsPrediction:       summary.is_prediction == 1,
+		ExitStatus:         int(summary.exit_status),
+		StrictExitStatus:   int(summary.strict_exit_status),
+		HostName:           C.GoString(summary.host_name),
+	}
+	if summary.finished_at_s != Unknown {
+		report.FinishedAt = time.Unix(int64(summary.finished_at_s), 0)
+	}
+	report.source = newReportSource(source) // last, so that nothing above can outlive it
+	return report, nil
 }
 
 func devicesIn(report *C.cudaprobe_report) []Device {
@@ -115,6 +145,17 @@ func findingsIn(report *C.cudaprobe_report) []Finding {
 			Action:      Action(finding.action),
 			Trial:       Trial(finding.trial),
 			DeviceIndex: int(finding.device_index),
+			TrialDetail: C.GoString(finding.trial_detail),
+			Scope:       Scope(finding.scope),
+			ScopeName:   C.GoString(finding.scope_name),
+			Edits:       editsIn(report, index),
 		}
+	})
+}
+
+func editsIn(report *C.cudaprobe_report, finding C.size_t) []Edit {
+	at := func(index C.size_t) *C.cudaprobe_edit { return C.cudaprobe_report_edit_at(report, finding, index) }
+	return items(at, func(_ C.size_t, edit *C.cudaprobe_edit) Edit {
+		return Edit{Kind: EditKind(edit.kind), Name: C.GoString(edit.name), Value: C.GoString(edit.value)}
 	})
 }

@@ -1,5 +1,8 @@
 use crate::*;
 
+pub const CUDAPROBE_VERSION: &str = env!("CARGO_PKG_VERSION");
+constant!(CUDAPROBE_VERSION_NUMBER: u32 = 1_001_000);
+
 constant!(CUDAPROBE_UNKNOWN = -1);
 
 constants! {
@@ -25,6 +28,21 @@ constants! {
         CUDAPROBE_LIBRARY_NVRTC = 4,
         CUDAPROBE_LIBRARY_CUPTI = 5,
     }
+
+    cudaprobe_set {
+        CUDAPROBE_SET_STATUS = 1,
+        CUDAPROBE_SET_LIBRARY = 2,
+        CUDAPROBE_SET_ROUTE = 3,
+        CUDAPROBE_SET_DEPTH = 4,
+        CUDAPROBE_SET_VERDICT = 5,
+        CUDAPROBE_SET_OUTCOME = 6,
+        CUDAPROBE_SET_SEVERITY = 7,
+        CUDAPROBE_SET_ACTION = 8,
+        CUDAPROBE_SET_TRIAL = 9,
+        CUDAPROBE_SET_SCOPE = 10,
+        CUDAPROBE_SET_EDIT_KIND = 11,
+        CUDAPROBE_SET_COVERAGE = 12,
+    }
 }
 
 structs! {
@@ -38,5 +56,6 @@ structs! {
 
 functions! {
     fn cudaprobe_version() -> *const c_char;
+    fn cudaprobe_name_of(set: cudaprobe_set, constant: i32) -> *const c_char;
     fn cudaprobe_text_free(text: *mut c_char);
 }

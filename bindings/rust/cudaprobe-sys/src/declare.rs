@@ -10,7 +10,7 @@ macro_rules! constants {
         #[test]
         fn $set() {
             crate::layout::check_type(stringify!($set), "i32");
-            crate::layout::check_values(&[$((stringify!($name), $name as i64)),*]);
+            crate::layout::check_values(&[$((stringify!($name), $name.into())),*]);
         }
     )*};
 }
@@ -18,14 +18,17 @@ macro_rules! constants {
 /// A constant that belongs to no set.
 macro_rules! constant {
     ($name:ident = $value:expr) => {
-        pub const $name: i32 = $value;
+        constant!($name: i32 = $value);
+    };
+    ($name:ident: $type:ty = $value:expr) => {
+        pub const $name: $type = $value;
 
         #[cfg(test)]
         #[allow(non_snake_case)]
         mod $name {
             #[test]
             fn value() {
-                crate::layout::check_values(&[(stringify!($name), super::$name as i64)]);
+                crate::layout::check_values(&[(stringify!($name), super::$name.into())]);
             }
         }
     };
@@ -76,19 +79,6 @@ macro_rules! structure {
             let (size, alignment) = (size_of::<$name>(), align_of::<$name>());
             crate::layout::check_struct(stringify!($name), size, alignment, &fields);
             $(assert_eq!($name::default().$size as usize, size);)?
-        }
-    };
-}
-
-/// The typedef of a callback, as `Option<unsafe extern "C" fn(…)>` with unnamed arguments.
-#[allow(unused_macros)]
-macro_rules! callback {
-    ($name:ident = $type:ty) => {
-        pub type $name = $type;
-
-        #[test]
-        fn $name() {
-            crate::layout::check_type(stringify!($name), stringify!($type));
         }
     };
 }

@@ -81,7 +81,7 @@ pub fn check_type(name: &str, rust: &str) {
     assert_in_c([same_type(name, &c_type(rust))]);
 }
 
-pub fn check_values(constants: &[(&str, i64)]) {
+pub fn check_values(constants: &[(&str, i128)]) {
     assert_in_c(constants.iter().map(|(name, value)| format!("{name} == {value}")));
 }
 
@@ -124,6 +124,12 @@ fn everything_in_the_header_is_declared() {
     let header = header_without_comments();
     let missing = &public_names(&header) - &public_names(&code);
     assert!(missing.is_empty(), "not declared: {missing:?}");
+}
+
+#[test]
+fn the_header_has_the_crates_version() {
+    let expanded = compile("-E", "CUDAPROBE_VERSION").unwrap();
+    assert_eq!(expanded.lines().last().unwrap(), format!("{:?}", crate::CUDAPROBE_VERSION));
 }
 
 #[test]

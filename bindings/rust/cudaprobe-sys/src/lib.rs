@@ -53,6 +53,9 @@ pub use profile::*;
 mod reports;
 pub use reports::*;
 
+mod saved;
+pub use saved::*;
+
 use std::ffi::{c_char, c_void};
 
 /// Whether the library is linked in. If not, the functions are stand-ins.

@@ -9,9 +9,18 @@ constants! {
     }
 }
 
+constant!(CUDAPROBE_NO_TIMEOUT: u64 = u64::MAX);
+
 handles!(cudaprobe_cancel, cudaprobe_report);
 
 structs! {
+    result cudaprobe_progress {
+        activity: *const c_char,
+        device: *const c_char,
+        elapsed_ms: u64,
+        planned_ms: u64,
+    }
+
     options cudaprobe_options {
         size: u32,
         in_process: i32,
@@ -20,6 +29,8 @@ structs! {
         root: *const c_char,
         worker_path: *const c_char,
         cancel: *const cudaprobe_cancel,
+        on_progress: Option<unsafe extern "C" fn(*const cudaprobe_progress, *mut c_void)>,
+        user_data: *mut c_void,
     }
 
     options cudaprobe_list_options {

@@ -9,6 +9,14 @@ constants! {
         CUDAPROBE_VERDICT_UNUSABLE = 4,
     }
 
+    cudaprobe_scope {
+        CUDAPROBE_SCOPE_MACHINE = 0,
+        CUDAPROBE_SCOPE_GPU = 1,
+        CUDAPROBE_SCOPE_PROCESS = 2,
+        CUDAPROBE_SCOPE_PACKAGE = 3,
+        CUDAPROBE_SCOPE_FILE = 4,
+    }
+
     cudaprobe_outcome {
         CUDAPROBE_OUTCOME_SKIPPED = 0,
         CUDAPROBE_OUTCOME_PASSED = 1,
@@ -40,6 +48,12 @@ constants! {
         CUDAPROBE_TRIAL_FAILED = 2,
     }
 
+    cudaprobe_edit_kind {
+        CUDAPROBE_EDIT_SET_VARIABLE = 1,
+        CUDAPROBE_EDIT_UNSET_VARIABLE = 2,
+        CUDAPROBE_EDIT_SET_LIMIT = 3,
+    }
+
     cudaprobe_format {
         CUDAPROBE_FORMAT_TEXT = 0,
         CUDAPROBE_FORMAT_JSON = 1,
@@ -47,6 +61,10 @@ constants! {
         CUDAPROBE_FORMAT_PROMETHEUS = 3,
     }
 }
+
+constant!(CUDAPROBE_EXIT_OK = 0);
+constant!(CUDAPROBE_EXIT_FAILED = 1);
+constant!(CUDAPROBE_EXIT_UNPROVED = 3);
 
 structs! {
     result cudaprobe_summary {
@@ -58,6 +76,13 @@ structs! {
         cuda_driver_version: i32,
         cuda_runtime_version: i32,
         best_device_index: i32,
+        cause_index: i32,
+        scope: cudaprobe_scope,
+        is_prediction: i32,
+        exit_status: i32,
+        strict_exit_status: i32,
+        finished_at_s: i64,
+        host_name: *const c_char,
     }
 
     result cudaprobe_device {
@@ -113,6 +138,16 @@ structs! {
         severity: cudaprobe_severity,
         action: cudaprobe_action,
         trial: cudaprobe_trial,
+        trial_detail: *const c_char,
+        scope_name: *const c_char,
+        edit_count: usize,
+        scope: cudaprobe_scope,
+    }
+
+    result cudaprobe_edit {
+        name: *const c_char,
+        value: *const c_char,
+        kind: cudaprobe_edit_kind,
     }
 }
 
@@ -159,6 +194,11 @@ functions! {
         finding_index: usize,
         index: usize,
     ) -> *const c_char;
+    fn cudaprobe_report_edit_at(
+        report: *const cudaprobe_report,
+        finding_index: usize,
+        index: usize,
+    ) -> *const cudaprobe_edit;
     fn cudaprobe_report_render(
         report: *const cudaprobe_report,
         format: cudaprobe_format,

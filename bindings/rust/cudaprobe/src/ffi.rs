@@ -1,7 +1,7 @@
 //! The C interface's conventions, each stated once.
 
 use crate::{sys, Error, ErrorKind, Result};
-use std::ffi::{c_char, CStr, CString, OsStr};
+use std::ffi::{c_char, CStr, CString, OsStr, OsString};
 use std::fmt;
 use std::path::PathBuf;
 use std::ptr::{self, NonNull};
@@ -153,9 +153,15 @@ pub unsafe fn known_string(text: *const c_char) -> Option<String> {
 
 /// # Safety
 /// `text` must be NUL-terminated.
-pub unsafe fn path(text: *const c_char) -> PathBuf {
+pub unsafe fn os_string(text: *const c_char) -> OsString {
     // The library exists only on Linux, where any bytes are an `OsStr`.
     OsStr::from_encoded_bytes_unchecked(CStr::from_ptr(text).to_bytes()).into()
+}
+
+/// # Safety
+/// As for [`os_string`].
+pub unsafe fn path(text: *const c_char) -> PathBuf {
+    os_string(text).into()
 }
 
 /// `None` for `CUDAPROBE_UNKNOWN`, which no unsigned type can hold.
@@ -195,7 +201,7 @@ pub fn nanoseconds(count: i64) -> Duration {
 
 /// Rounds up, and never to zero, which would mean the default.
 pub fn milliseconds(duration: Duration) -> u64 {
-    duration.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX).max(1)
+    duration.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(sys::CUDAPROBE_NO_TIMEOUT).max(1)
 }
 
 #[test]
@@ -203,5 +209,5 @@ fn durations_round_up_and_saturate() {
     assert_eq!(milliseconds(Duration::ZERO), 1);
     assert_eq!(milliseconds(Duration::from_micros(1001)), 2);
     assert_eq!(milliseconds(Duration::from_secs(2)), 2000);
-    assert_eq!(milliseconds(Duration::MAX), u64::MAX);
+    assert_eq!(milliseconds(Duration::MAX), sys::CUDAPROBE_NO_TIMEOUT);
 }

@@ -1,4 +1,5 @@
-use crate::{ffi, sys};
+use crate::{ffi, sys, Edit};
+use std::ffi::OsString;
 
 c_enum! {
     /// How much a finding matters.
@@ -44,6 +45,22 @@ c_enum! {
     }
 }
 
+c_enum! {
+    /// What a verdict or a finding is about.
+    Scope {
+        /// The machine as a whole.
+        Machine = CUDAPROBE_SCOPE_MACHINE "machine",
+        /// One GPU.
+        Gpu = CUDAPROBE_SCOPE_GPU "gpu",
+        /// A process: its variables, limits and libraries.
+        Process = CUDAPROBE_SCOPE_PROCESS "process",
+        /// An installed package.
+        Package = CUDAPROBE_SCOPE_PACKAGE "package",
+        /// A file.
+        File = CUDAPROBE_SCOPE_FILE "file",
+    }
+}
+
 /// Something that is wrong or worth knowing, with its evidence and its fix.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -64,6 +81,14 @@ pub struct Finding {
     pub trial: Trial,
     /// The GPU that it is about, if it is about one.
     pub device_index: Option<usize>,
+    /// What the trial proved. It is also the last line of evidence.
+    pub trial_detail: Option<String>,
+    /// What it is about.
+    pub scope: Scope,
+    /// The GPU's id, the process's number, or the path of the first file.
+    pub scope_name: Option<OsString>,
+    /// The fix as data. Empty if the fix is only advice.
+    pub edits: Vec<Edit>,
 }
 
 impl Action {
@@ -87,6 +112,10 @@ impl Finding {
                 action: Action::if_any(finding.action),
                 trial: Trial::from_raw(finding.trial),
                 device_index: ffi::known(finding.device_index),
+                trial_detail: ffi::known_string(finding.trial_detail),
+                scope: Scope::from_raw(finding.scope),
+                scope_name: Some(ffi::os_string(finding.scope_name)).filter(|name| !name.is_empty()),
+                edits: Edit::all_in(report, index),
             },
         )
     }

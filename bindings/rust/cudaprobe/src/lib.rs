@@ -43,6 +43,9 @@ pub use device::*;
 mod doctor;
 pub use doctor::*;
 
+mod edit;
+pub use edit::*;
+
 mod error;
 pub use error::*;
 
@@ -76,16 +79,28 @@ pub use profile::*;
 mod program;
 pub use program::*;
 
+mod progress;
+pub use progress::*;
+
 mod recording;
 pub use recording::*;
 
 mod report;
 pub use report::*;
 
+mod saved;
+pub use saved::*;
+
 mod vector_add;
 pub use vector_add::*;
 
 use cudaprobe_sys as sys;
+
+/// The version of this crate. The linked library is at least as new.
+pub const VERSION: &str = sys::CUDAPROBE_VERSION;
+
+/// [`VERSION`] as 1000000 * major + 1000 * minor + patch.
+pub const VERSION_NUMBER: u32 = sys::CUDAPROBE_VERSION_NUMBER;
 
 /// The version of the linked C library, or `None` on an unsupported target.
 pub fn version() -> Option<String> {

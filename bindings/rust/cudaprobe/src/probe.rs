@@ -1,4 +1,5 @@
-use crate::{ffi, sys, Cancel, Report, Result};
+use crate::progress::ProgressFunction;
+use crate::{ffi, sys, Cancel, Progress, Report, Result};
 use std::path::PathBuf;
 use std::ptr;
 use std::time::Duration;
@@ -24,6 +25,7 @@ pub struct Probe {
     root: Option<PathBuf>,
     worker_path: Option<PathBuf>,
     cancel: Option<Cancel>,
+    on_progress: Option<ProgressFunction>,
 }
 
 /// Options of [`Probe::list`].
@@ -56,6 +58,11 @@ impl Probe {
         Self { timeout: Some(timeout), ..self }
     }
 
+    /// Waits for a driver that hangs until the probe is [cancelled](Self::cancel).
+    pub fn no_timeout(self) -> Self {
+        self.timeout(Duration::MAX)
+    }
+
     /// Picks GPUs by a comma-separated list of CUDA ordinals, UUIDs and PCI addresses.
     pub fn devices(self, selector: impl Into<String>) -> Self {
         Self { devices: Some(selector.into()), ..self }
@@ -74,6 +81,13 @@ impl Probe {
     /// Lets another thread stop the probe.
     pub fn cancel(self, cancel: &Cancel) -> Self {
         Self { cancel: Some(cancel.clone()), ..self }
+    }
+
+    /// Calls `function` on the probing thread as each step begins, and at most ten times a second
+    /// while one advances. Its time counts towards the timeout. If it panics, that probe does not
+    /// call it again, and resumes the panic when it ends.
+    pub fn on_progress(self, function: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Some(ProgressFunction::new(function)), ..self }
     }
 
     /// Runs in the calling process. That initialises CUDA there, and gives up the protection from a
@@ -133,6 +147,9 @@ impl Probe {
             worker_path: ffi::pointer_or_null(&worker_path),
             cancel: self.cancel.as_ref().map_or(ptr::null(), |cancel| cancel.pointer()),
         });
-        function(&options)
+        match &self.on_progress {
+            Some(on_progress) => on_progress.during(options, function),
+            None => function(&options),
+        }
     }
 }

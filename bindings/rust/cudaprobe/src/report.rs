@@ -1,6 +1,7 @@
 use crate::ffi::{self, Handle};
-use crate::{sys, Binary, Check, Device, Finding, Peer, Result};
+use crate::{sys, Binary, Check, Device, Finding, Peer, Result, Scope};
 use std::fmt;
+use std::time::{Duration, SystemTime};
 
 c_enum! {
     /// Whether a GPU can be used.
@@ -67,6 +68,20 @@ pub struct Summary {
     pub cuda_runtime_version: Option<u32>,
     /// Where [`Report::best_device`] is among the devices.
     pub best_device_index: Option<usize>,
+    /// Where [`Report::cause`] is among the findings, of which several may have its id.
+    pub cause_index: Option<usize>,
+    /// What the verdict is about.
+    pub scope: Scope,
+    /// Whether the verdict comes from files, and nothing was computed.
+    pub is_prediction: bool,
+    /// The command line's: 0 for a pass or an answer, 1 for a failure, 3 for busy or unknown.
+    pub exit_status: u8,
+    /// The same where a warning fails too, as with `--fail-on warning`.
+    pub strict_exit_status: u8,
+    /// When the probe ended, to the second, also in a replay.
+    pub finished_at: Option<SystemTime>,
+    /// The name of the machine that was probed.
+    pub host_name: Option<String>,
 }
 
 impl Summary {
@@ -81,6 +96,14 @@ impl Summary {
             cuda_driver_version: ffi::known(summary.cuda_driver_version),
             cuda_runtime_version: ffi::known(summary.cuda_runtime_version),
             best_device_index: ffi::known(summary.best_device_index),
+            cause_index: ffi::known(summary.cause_index),
+            scope: Scope::from_raw(summary.scope),
+            is_prediction: summary.is_prediction == 1,
+            exit_status: summary.exit_status as u8,
+            strict_exit_status: summary.strict_exit_status as u8,
+            finished_at: ffi::known(summary.finished_at_s)
+                .and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))),
+            host_name: ffi::known_string(summary.host_name),
         }
     }
 }
@@ -88,7 +111,7 @@ impl Summary {
 /// The result of a probe. Its `Display` is the text that the command line prints.
 #[derive(Debug)]
 pub struct Report {
-    handle: Handle<sys::cudaprobe_report>,
+    pub(crate) handle: Handle<sys::cudaprobe_report>,
     summary: Summary,
     devices: Vec<Device>,
     peers: Vec<Peer>,
@@ -130,8 +153,7 @@ impl Report {
 
     /// The finding behind a verdict other than usable.
     pub fn cause(&self) -> Option<&Finding> {
-        let id = self.summary.cause.as_ref()?;
-        self.findings.iter().find(|finding| finding.id == *id)
+        self.findings.get(self.summary.cause_index?)
     }
 
     /// Among the GPUs that computed and meet the needs, the one with the best verdict and then the
