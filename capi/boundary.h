@@ -58,6 +58,8 @@ inline constexpr size_t kFirstOptionsBytes<cudaprobe_inspect_options> = 32;
 template <>
 inline constexpr size_t kFirstOptionsBytes<cudaprobe_save_options> = 8;
 template <>
+inline constexpr size_t kFirstOptionsBytes<cudaprobe_compare_options> = 24;
+template <>
 inline constexpr size_t kFirstOptionsBytes<cudaprobe_profile_options> = 24;
 template <>
 inline constexpr size_t kFirstOptionsBytes<cudaprobe_compile_options> = 80;

@@ -1,5 +1,6 @@
 capi_sources = files(
   'basics.cpp',
+  'compare.cpp',
   'context.cpp',
   'doctor.cpp',
   'explain.cpp',

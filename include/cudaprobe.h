@@ -491,6 +491,61 @@ cudaprobe_status cudaprobe_report_save(const cudaprobe_report* report,
 cudaprobe_status cudaprobe_replay(const char* text, size_t size, cudaprobe_report** report,
                                   cudaprobe_error* error);
 
+/* What differs between reports. It never changes, so threads may share it. Every pointer that it
+ * gives out lasts until it is freed. */
+typedef struct cudaprobe_comparison cudaprobe_comparison;
+
+typedef struct cudaprobe_compare_options {
+  uint32_t size;
+  uint32_t report_count; /* at least two */
+  const cudaprobe_report* const* reports;
+  const char* const* labels; /* one for each report; NULL means host names, or else numbers */
+} cudaprobe_compare_options;
+
+/* Compares reports, from probes or from cudaprobe_replay. It leaves out noise (times, temperatures,
+ * free memory, pids, UUIDs, names of hosts and users) unless a finding depends on it. It keeps
+ * nothing of the reports or the labels, which may be freed at once. */
+cudaprobe_status cudaprobe_compare(const cudaprobe_compare_options* options,
+                                   cudaprobe_comparison** comparison, cudaprobe_error* error);
+
+typedef struct cudaprobe_comparison_summary {
+  const char* headline;
+  size_t difference_count; /* 0 if the reports are alike */
+  /* Of the one report that stands apart among three or more, or CUDAPROBE_UNKNOWN. */
+  int32_t odd_index;
+} cudaprobe_comparison_summary;
+
+typedef struct cudaprobe_difference {
+  const char* field;   /* for people, such as "CUDA_VISIBLE_DEVICES" */
+  const char* finding; /* the id of a finding that depends on it, or empty */
+  size_t group_count;  /* at least two */
+} cudaprobe_difference;
+
+/* The reports that share one value. */
+typedef struct cudaprobe_group {
+  const char* value;            /* for people */
+  const size_t* report_indices; /* into the options' reports, ascending */
+  size_t report_count;
+} cudaprobe_group;
+
+/* These three give NULL for a NULL comparison or an index past the end. The verdict and the cause
+ * come first among the differences, then those that a finding depends on. The largest group comes
+ * first. */
+const cudaprobe_comparison_summary* cudaprobe_comparison_summarize(
+    const cudaprobe_comparison* comparison);
+const cudaprobe_difference* cudaprobe_comparison_difference_at(
+    const cudaprobe_comparison* comparison, size_t index);
+const cudaprobe_group* cudaprobe_comparison_group_at(const cudaprobe_comparison* comparison,
+                                                     size_t difference_index, size_t index);
+
+/* As text, coloured text or JSON. The caller frees `*text` with cudaprobe_text_free. */
+cudaprobe_status cudaprobe_comparison_render(const cudaprobe_comparison* comparison,
+                                             cudaprobe_format format, char** text,
+                                             cudaprobe_error* error);
+
+/* Accepts NULL. */
+void cudaprobe_comparison_free(cudaprobe_comparison* comparison);
+
 /* ---- Inspecting binaries --------------------------------------------------------------------- */
 
 typedef struct cudaprobe_inspect_options {

@@ -1,4 +1,5 @@
 lib_sources += files(
+  'comparison.cpp',
   'device_query.cpp',
   'doctor_text.cpp',
   'explanation.cpp',

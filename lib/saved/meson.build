@@ -1,5 +1,6 @@
 lib_sources += files(
   'anonymizer.cpp',
+  'compare/compare.cpp',
   'field_reader.cpp',
   'read.cpp',
   'validate.cpp',
