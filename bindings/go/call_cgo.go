@@ -110,6 +110,25 @@ func (s *cStrings) optional(what, value string) *C.char {
 	return s.add(what, value)
 }
 
+func (s *cStrings) addAll(what string, values []string) (all []*C.char) {
+	for _, value := range values {
+		all = append(all, s.add(what, value))
+	}
+	return all
+}
+
+// cArray copies C pointers to an array that is freed with s. It is NULL if there are none.
+func cArray[P any](s *cStrings, pointers []P) *P {
+	if len(pointers) == 0 {
+		return nil
+	}
+	// As bytes, because the write barrier would read the uninitialised pointers.
+	size := len(pointers) * int(unsafe.Sizeof(pointers[0]))
+	array := C.CBytes(unsafe.Slice((*byte)(unsafe.Pointer(&pointers[0])), size))
+	s.copies = append(s.copies, (*C.char)(array))
+	return (*P)(array)
+}
+
 func (s *cStrings) free() {
 	for _, copied := range s.copies {
 		C.free(unsafe.Pointer(copied))

@@ -44,14 +44,8 @@ func compileFor(ctx context.Context, gpu *C.cudaprobe_context, source string, op
 	}
 	var copies cStrings
 	defer copies.free()
-	addAll := func(what string, texts []string) (all []*C.char) {
-		for _, text := range texts {
-			all = append(all, copies.add(what, text))
-		}
-		return all
-	}
-	words := addAll("a flag", options.Flags)
-	expressions := addAll("a name expression", options.NameExpressions)
+	words := copies.addAll("a flag", options.Flags)
+	expressions := copies.addAll("a name expression", options.NameExpressions)
 	var headers []C.cudaprobe_header
 	for name, text := range options.Headers {
 		headers = append(headers, C.cudaprobe_header{copies.add("a header's name", name), copies.add(name, text)})

@@ -3,11 +3,15 @@
 package cudaprobe_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	cudaprobe "cudaprobe.invalid/cudaprobe.git/bindings/go"
+	"cudaprobe.invalid/cudaprobe.git/bindings/go/internal/testnames"
 )
 
 // The constants are written out, so that they exist without cgo. CUDAPROBE_OUTCOME_TIMED_OUT must be
@@ -25,9 +29,41 @@ func TestEveryConstantOfTheHeaderIsHere(t *testing.T) {
 	constants := regexp.MustCompile(`CUDAPROBE_(\w+) = ([^,\s]+)`).FindAllStringSubmatch(header, -1)
 	equal(t, len(constants) > 0, true)
 	for _, match := range constants {
+		if strings.HasPrefix(match[1], "SET_") {
+			continue // in Go, each set is a type
+		}
 		name := strings.NewReplacer("ERROR_", "ERR", "_", "").Replace(match[1])
 		if values[name] != match[2] {
 			t.Errorf("%s, but in Go it is %q", match[0], values[name])
 		}
 	}
+}
+
+func TestTheModuleHasTheHeadersVersion(t *testing.T) {
+	header := string(must(os.ReadFile("../../include/cudaprobe.h")))
+	equal(t, strings.Contains(header, fmt.Sprintf("CUDAPROBE_VERSION %q\n", cudaprobe.ModuleVersion)), true)
+	equal(t, strings.Contains(header, fmt.Sprintln("CUDAPROBE_VERSION_NUMBER", cudaprobe.ModuleVersionNumber)), true)
+}
+
+func checkNames[T ~int32](t *testing.T, set int32) {
+	t.Helper()
+	names := testnames.In(set)
+	equal(t, len(names) > 0, true)
+	for constant, name := range names {
+		equal(t, fmt.Sprint(T(constant)), name)
+	}
+}
+
+func TestConstantsHaveTheLibrarysNames(t *testing.T) {
+	checkNames[cudaprobe.Library](t, testnames.Library)
+	checkNames[cudaprobe.Route](t, testnames.Route)
+	checkNames[cudaprobe.Depth](t, testnames.Depth)
+	checkNames[cudaprobe.Verdict](t, testnames.Verdict)
+	checkNames[cudaprobe.Outcome](t, testnames.Outcome)
+	checkNames[cudaprobe.Severity](t, testnames.Severity)
+	checkNames[cudaprobe.Action](t, testnames.Action)
+	checkNames[cudaprobe.Trial](t, testnames.Trial)
+	checkNames[cudaprobe.Scope](t, testnames.Scope)
+	checkNames[cudaprobe.EditKind](t, testnames.EditKind)
+	checkNames[cudaprobe.Coverage](t, testnames.Coverage)
 }

@@ -3,30 +3,21 @@
 package cudaprobe
 
 // #include <cudaprobe.h>
-// #include <stdlib.h>
 import "C"
 
 import (
 	"context"
 	"strings"
-	"unsafe"
 )
 
 func inspect(ctx context.Context, options InspectOptions) (*Report, error) {
 	var copies cStrings
 	defer copies.free()
-	// The array too must be in C memory, since the options struct points to it.
-	array := (**C.char)(C.malloc(C.size_t(len(options.Paths)) * C.size_t(unsafe.Sizeof((*C.char)(nil)))))
-	defer C.free(unsafe.Pointer(array))
-	paths := unsafe.Slice(array, len(options.Paths))
-	for i, path := range options.Paths {
-		// As an integer, because the write barrier would read the uninitialised pointer.
-		*(*uintptr)(unsafe.Pointer(&paths[i])) = uintptr(unsafe.Pointer(copies.add("a path", path)))
-	}
+	paths := cArray(&copies, copies.addAll("a path", options.Paths))
 	own := C.cudaprobe_inspect_options{
 		size:          C.sizeof_cudaprobe_inspect_options,
-		path_count:    C.uint32_t(len(paths)),
-		paths:         array,
+		path_count:    C.uint32_t(len(options.Paths)),
+		paths:         paths,
 		architectures: copies.optional("Architectures", options.Architectures),
 		driver:        copies.optional("Driver", options.Driver),
 	}

@@ -27,6 +27,8 @@ func TestInspectComparesAFileWithThisMachine(t *testing.T) {
 		request := cudaprobe.InspectOptions{Options: options, Paths: []string{ampereFatbin(t)}}
 		report := must(cudaprobe.Inspect(background, request))
 		equal(t, report.Cause, "binary.no-kernel-image")
+		equal(t, report.Scope, cudaprobe.ScopeFile)
+		equal(t, report.IsPrediction, true)
 		equal(t, report.Binaries[0].Fits[0].Coverage.String(), "none")
 	})
 }

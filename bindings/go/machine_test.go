@@ -43,6 +43,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func failure[T any](_ T, err error) error { return err }
+
 func equal[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {

@@ -134,11 +134,48 @@ func TestDeadlineIsAnErrorWithTheReportSoFar(t *testing.T) {
 		report, err := cudaprobe.Query(ctx, options)
 		is(t, err, context.DeadlineExceeded)
 		equal(t, report.Cause, "probe.timeout")
+		is(t, ctx.Err(), context.DeadlineExceeded)
 
-		<-ctx.Done()
 		report, err = cudaprobe.Query(ctx, options)
 		is(t, err, context.DeadlineExceeded)
 		equal(t, report, nil)
+	})
+}
+
+func TestAStageThatWasGivenUpOnIsNotTheDeadline(t *testing.T) {
+	onMachine(t, "small-pair", []string{"FAKE_FAULT=cuDeviceGetAttribute=hang,gpu=0"}, func(options cudaprobe.Options) {
+		ctx, cancel := context.WithTimeout(background, 6*time.Second)
+		defer cancel()
+		report, err := cudaprobe.Query(ctx, options)
+		is(t, err, nil)
+		equal(t, report.CauseFinding().DeviceIndex, 0)
+		equal(t, report.Devices[1].Attributes["warp_size"], 32)
+	})
+}
+
+// lateContext is done some time after its deadline, as any context is until its timer has run.
+type lateContext struct{ context.Context }
+
+func (lateContext) Deadline() (time.Time, bool) { return time.Unix(0, 0), true }
+
+func TestNoCallBlamesTheDeadlineOfALiveContext(t *testing.T) {
+	for _, call := range []func(context.Context) error{
+		func(ctx context.Context) error { return failure(cudaprobe.Query(ctx, cudaprobe.Options{})) },
+		func(ctx context.Context) error {
+			return failure(cudaprobe.Compile(ctx, "", cudaprobe.CompileOptions{}))
+		},
+	} {
+		ctx, cancel := context.WithTimeout(background, 100*time.Millisecond)
+		is(t, call(lateContext{ctx}), context.DeadlineExceeded)
+		is(t, ctx.Err(), context.DeadlineExceeded)
+		cancel()
+	}
+}
+
+func TestNoTimeoutDoesNotWrapAround(t *testing.T) {
+	onMachine(t, "h100", nil, func(options cudaprobe.Options) {
+		options.Timeout = cudaprobe.NoTimeout
+		equal(t, must(cudaprobe.VectorAdd(background, byPTX(options))).Verdict, cudaprobe.VerdictUsable)
 	})
 }
 

@@ -24,6 +24,8 @@ func (*reportSource) render(Format) (string, error)    { return "", errNoSource 
 func (*reportSource) save(SaveOptions) (string, error) { return "", errNoSource }
 func replay([]byte) (*Report, error)                   { return nil, errPlatform }
 
+func compare([]*Report, CompareOptions) (*Comparison, error) { return nil, errPlatform }
+
 func doctor(context.Context, DoctorOptions) (*Report, error)       { return nil, errPlatform }
 func environment(context.Context, Options) (*Report, error)        { return nil, errPlatform }
 func list(context.Context, ListOptions) (*Report, error)           { return nil, errPlatform }

@@ -18,6 +18,8 @@ func TestCallsAreUnsupported(t *testing.T) {
 		"List":        failure(cudaprobe.List(ctx, cudaprobe.ListOptions{})),
 		"Query":       failure(cudaprobe.Query(ctx, cudaprobe.Options{})),
 		"VectorAdd":   failure(cudaprobe.VectorAdd(ctx, cudaprobe.VectorAddOptions{})),
+		"Replay":      failure(cudaprobe.Replay(nil)),
+		"Compare":     failure(cudaprobe.Compare(nil, cudaprobe.CompareOptions{})),
 		"OpenContext": failure(cudaprobe.OpenContext("")),
 	} {
 		if !errors.Is(err, cudaprobe.ErrUnsupported) {

@@ -11,8 +11,8 @@ scratch=$(mktemp -d)
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 
 export PKG_CONFIG_PATH=${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$build/meson-uninstalled
-export LD_LIBRARY_PATH=$build/tests/fakes/current FAKE_MACHINE=$build/tests/machines/h100
-export CUDAPROBE_CUPTI=$build/tests/fakes/current
+export FAKE_LIBRARIES=$build/tests/fakes/current FAKE_MACHINE=$build/tests/machines/h100
+export LD_LIBRARY_PATH=$FAKE_LIBRARIES CUDAPROBE_CUPTI=$FAKE_LIBRARIES
 
 fail() {
   printf '%s\n' "$@" >&2
@@ -35,7 +35,7 @@ refuses() {
   [[ $output == *"$text"* ]] || fail "$output" "$* did not print: $text"
 }
 
-# check_examples LIST VECTOR_ADD JIT DOCTOR. KEEP_EXAMPLES names a folder that gets a copy of each.
+# check_examples LIST VECTOR_ADD JIT DOCTOR REPLAY. KEEP_EXAMPLES names a folder for a copy of each.
 check_examples() {
   "$top/tests/link/needs-only-libc" "$@"
   prints 'NVIDIA H100 80GB HBM3  capability 9.0' "$1"
@@ -44,6 +44,8 @@ check_examples() {
   prints 'all 100000 products are right' "$3"
   prints 'using GPU-5a1c' "$4"
   refuses 'GPU not usable' env FAKE_FAULT=kernel=wrong "$4"
+  prints 'the replay says what the doctor said' "$5" "$scratch/saved.json"
+  refuses 'the replay says what the doctor said' env FAKE_FAULT=kernel=wrong "$5" "$scratch/saved.json"
   [[ -z ${KEEP_EXAMPLES:-} ]] || cp "$@" "$KEEP_EXAMPLES"
 }
 

@@ -29,6 +29,9 @@ mod stand_in;
 mod basics;
 pub use basics::*;
 
+mod compare;
+pub use compare::*;
+
 mod compute;
 pub use compute::*;
 

@@ -114,7 +114,8 @@ impl Finding {
                 device_index: ffi::known(finding.device_index),
                 trial_detail: ffi::known_string(finding.trial_detail),
                 scope: Scope::from_raw(finding.scope),
-                scope_name: Some(ffi::os_string(finding.scope_name)).filter(|name| !name.is_empty()),
+                scope_name: Some(ffi::os_string(finding.scope_name))
+                    .filter(|name| !name.is_empty()),
                 edits: Edit::all_in(report, index),
             },
         )

@@ -31,6 +31,9 @@ pub use cancel::*;
 mod check;
 pub use check::*;
 
+mod compare;
+pub use compare::*;
+
 mod compiler;
 pub use compiler::*;
 

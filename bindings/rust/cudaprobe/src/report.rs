@@ -101,8 +101,9 @@ impl Summary {
             is_prediction: summary.is_prediction == 1,
             exit_status: summary.exit_status as u8,
             strict_exit_status: summary.strict_exit_status as u8,
-            finished_at: ffi::known(summary.finished_at_s)
-                .and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))),
+            finished_at: ffi::known(summary.finished_at_s).and_then(|seconds| {
+                SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))
+            }),
             host_name: ffi::known_string(summary.host_name),
         }
     }

@@ -22,6 +22,7 @@ fn a_file_is_compared_with_this_machine() {
         let report = probe.inspect(&InspectOptions::new([ampere_fatbin(b"here")])).unwrap();
         let cause = report.cause().unwrap();
         assert_eq!(cause.id, "binary.no-kernel-image");
+        assert_eq!((report.summary().scope, report.summary().is_prediction), (Scope::File, true));
         assert!(cause.fix.as_ref().unwrap().contains("arch=compute_90,code=sm_90"));
         assert_eq!(report.binaries()[0].fits[0].coverage, Coverage::None);
     });

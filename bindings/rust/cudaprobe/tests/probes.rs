@@ -1,6 +1,7 @@
 mod support;
 
 use cudaprobe::*;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 use std::{fs, thread};
 use support::on_machine;
@@ -16,13 +17,22 @@ fn driver_is_loaded() -> bool {
 #[test]
 fn the_library_has_the_crates_version() {
     assert_eq!(version().as_deref(), Some(env!("CARGO_PKG_VERSION")));
+    assert_eq!(VERSION, env!("CARGO_PKG_VERSION"));
+    let parts = VERSION.split('.').map(|part| part.parse::<u32>().unwrap());
+    assert_eq!(parts.fold(0, |number, part| 1000 * number + part), VERSION_NUMBER);
 }
 
 #[test]
 fn handles_cross_threads() {
     fn shareable<T: Send + Sync + 'static>() {}
     shareable::<(Probe, Report, Cancel, Context, Stream, Error)>();
-    shareable::<(Program, Memory, Module, Kernel, Launch, Recording, Profile)>();
+    shareable::<(Program, Memory, Module, Kernel, Launch, Recording, Profile, Comparison)>();
+}
+
+#[test]
+fn settings_and_results_cross_catch_unwind() {
+    fn unwind_safe<T: UnwindSafe + RefUnwindSafe + Unpin>() {}
+    unwind_safe::<(Probe, Compiler, Report, Summary, Finding, Comparison)>();
 }
 
 #[test]
@@ -139,7 +149,7 @@ fn a_timeout_is_a_finding() {
 #[test]
 fn the_longest_timeout_does_not_wrap_around() {
     on_machine("h100", &[], |probe| {
-        let report = probe.timeout(Duration::MAX).vector_add(&by_ptx()).unwrap();
+        let report = probe.no_timeout().vector_add(&by_ptx()).unwrap();
         assert_eq!(report.verdict(), Verdict::Usable, "{report}");
     });
 }

@@ -2,12 +2,22 @@
 
 use cudaprobe::Probe;
 use std::env;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::Command;
 
 /// Runs `test` in a process of its own, on a fixture of `tests/machines` and with more variables.
 /// The probe that it gets reads the fixture's system files.
 pub fn on_machine(fixture: &str, variables: &[(&str, &str)], test: impl FnOnce(Probe)) {
+    on_machine_with(fixture, variables, test);
+}
+
+/// The same, with values that need not be UTF-8.
+pub fn on_machine_with(
+    fixture: &str,
+    variables: &[(&str, impl AsRef<OsStr> + Copy)],
+    test: impl FnOnce(Probe),
+) {
     let machine = env::var_os("FAKE_MACHINE").expect("run this through tests/bindings/rust");
     let machine = PathBuf::from(machine);
     if env::var_os("TEST_CHILD").is_some() {
