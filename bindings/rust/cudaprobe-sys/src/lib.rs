@@ -29,6 +29,9 @@ mod stand_in;
 mod basics;
 pub use basics::*;
 
+mod compare;
+pub use compare::*;
+
 mod compute;
 pub use compute::*;
 
@@ -52,6 +55,9 @@ pub use profile::*;
 
 mod reports;
 pub use reports::*;
+
+mod saved;
+pub use saved::*;
 
 use std::ffi::{c_char, c_void};
 
