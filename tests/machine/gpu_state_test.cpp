@@ -1,5 +1,6 @@
 // Each GPU's state, and the ways of sharing one.
 #include <sys/stat.h>
+#include <algorithm>
 
 #include "tests/machine/diagnosed.h"
 
