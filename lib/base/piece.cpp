@@ -50,7 +50,7 @@ std::optional<double> parse_double(std::string_view text) {
   // strtod wants the point of the host's locale, so 1.25e3 is given to it as 125e1.
   const std::string_view mantissa = take(text, text.find_first_of("eE"));
   std::string_view power = mantissa == text ? "0" : drop(text, mantissa.size() + 1);
-  if (starts_with(power, "+")) power.remove_prefix(1);
+  if (starts_with(power, "+") && !starts_with(power, "+-")) power.remove_prefix(1);
   const std::optional<int16_t> exponent = parse_integer<int16_t>(power);
   std::string_view fraction = mantissa;
   const std::string_view whole = next_field(fraction, '.');

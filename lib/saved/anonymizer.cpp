@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "lib/base/callback.h"
 #include "lib/base/paths.h"
+#include "lib/base/sorted.h"
 #include "lib/base/strings.h"
+#include "lib/saved/walk.h"
 
 namespace cudaprobe {
 namespace {
@@ -14,23 +15,29 @@ constexpr std::string_view kHost = "host";
 constexpr std::string_view kUser = "user";
 constexpr std::string_view kHome = "/home/user";
 
-// A name among these, or a part of one, gives nobody away, and rules or readers rely on the word.
+// Accounts of services have homes such as these, which are nobody's own.
+constexpr std::string_view kSystemFolders =
+    "/usr/local/nvidia/lib64/stubs /usr/local/cuda/compat /usr/lib/ /usr/sbin /usr/bin "
+    "/dev/nvidiactl /etc/modprobe.d /proc/driver /sys /tmp /var /opt /run /bin /lib /home";
+
+// A name among these or those, or a part of one, gives nobody away, and rules or readers rely on
+// the word.
 constexpr std::string_view kCommonWords =
-    "/home/user /root /usr/local/nvidia/lib64/stubs/compat /dev/nvidiactl /etc/modprobe.d "
-    "/proc/driver /sys /tmp /var /opt /run /bin "
-    "localhost cudaprobe libcuda.so libcudart libnvrtc libnvjitlink libcupti libcublas "
-    "x86_64-linux-gnu aarch64 python3 "
-    "site-packages dist-packages conda gpu-mig visible_devices pci_bus_id fastest_first lazy eager "
-    "default none all true false";
+    "user host example root localhost cudaprobe libcuda.so libcudart libnvrtc libnvjitlink "
+    "libcupti libcublas x86_64-linux-gnu aarch64 python3 site-packages dist-packages conda gpu-mig "
+    "pci_bus_id fastest_first compute device none all true false on yes";
 
 // The folders that hold people's homes.
 constexpr std::string_view kHomeParents[] = {"/home/", "/Users/", "/users/"};
+constexpr std::string_view kAfterFolder = "/:;,) '\"";
 
 constexpr size_t kMostNames = 256;
+constexpr size_t kMostOwners = 65'536;
 // A shorter name is taken for one only as a word of its own.
 constexpr size_t kDistinctNameSize = 5;
 constexpr size_t kDistinctUuidDigits = 8;
 constexpr size_t kUuidDigits = 32;
+constexpr size_t kUuidKindSize = 4;
 
 bool is_alphanumeric(char letter) {
   return (letter >= '0' && letter <= '9') || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
@@ -40,33 +47,43 @@ bool continues_word(std::string_view text, size_t at) {
   return at < text.size() && is_alphanumeric(text[at]);  // also false before the start, at npos
 }
 
-bool is_common(std::string_view name) {
-  if (name.size() < kDistinctNameSize && leading_digits(name) == name) return true;
-  for (size_t at = 0; at < kCommonWords.size(); ++at) {
-    const bool is_word =
-        !continues_word(kCommonWords, at - 1) && !continues_word(kCommonWords, at + name.size());
-    if ((is_word || name.size() >= kDistinctNameSize) &&
-        equal_ignoring_case(take(drop(kCommonWords, at), name.size()), name))
-      return true;
-  }
-  return false;
+bool is_name_at(std::string_view text, size_t at, std::string_view name) {
+  return equal_ignoring_case(take(drop(text, at), name.size()), name) &&
+         (name.size() >= kDistinctNameSize ||
+          (!continues_word(text, at - 1) && !continues_word(text, at + name.size())));
 }
 
-// NOLINTBEGIN(misc-no-recursion): over the types, none of which holds itself
-template <class T>
-void for_each_text(const T& value, Callback<void(std::string_view)> visit) {
-  if constexpr (std::is_same_v<T, std::string_view>) {
-    visit(value);
-  } else if constexpr (HasFields<T>) {
-    value.visit_fields(
-        [visit](const char*, const auto& field, Tag) { for_each_text(field, visit); });
-  } else if constexpr (requires { value.has_value(); }) {
-    if (value) for_each_text(*value, visit);
-  } else if constexpr (requires { value.begin(); }) {
-    for (const auto& item : value) for_each_text(item, visit);
-  }
+bool is_common(std::string_view name) {
+  const auto is_in = [name](std::string_view words) {
+    for (size_t at = 0; at < words.size(); ++at) {
+      if (is_name_at(words, at, name)) return true;
+    }
+    return false;
+  };
+  const auto is_in_spec = [&](const VariableSpec& spec) {
+    return is_in(spec.name) || is_in(spec.accepts);
+  };
+  return (name.size() < kDistinctNameSize && leading_digits(name) == name) ||
+         is_in(kSystemFolders) || is_in(kCommonWords) || cuda_library_linked_as(name) != nullptr ||
+         std::ranges::any_of(variable_specs(), is_in_spec);
 }
-// NOLINTEND(misc-no-recursion)
+
+struct Home {
+  std::string_view parent;
+  std::string_view owner;
+};
+
+// If the text starts with such as /home/NAME. The rules go by the names that this leaves alone.
+std::optional<Home> home_at_start(std::string_view text) {
+  for (const std::string_view parent : kHomeParents) {
+    if (!starts_with(text, parent)) continue;
+    const std::string_view rest = drop(text, parent.size());
+    const std::string_view owner = take(rest, rest.find_first_of(kAfterFolder));
+    const bool is_library = starts_with(owner, "lib") && contains(owner, ".so");
+    if (!has_only(owner, ".") && owner != "compat" && !is_library) return Home{parent, owner};
+  }
+  return std::nullopt;
+}
 
 bool is_uuid_kind(std::string_view text) {
   return equal_ignoring_case(text, "GPU-") || equal_ignoring_case(text, "MIG-");
@@ -74,26 +91,33 @@ bool is_uuid_kind(std::string_view text) {
 
 }  // namespace
 
-Anonymizer::Anonymizer(Arena& arena, const Observation& observation)
-    : arena_(arena), origin_(observation.origin) {
-  digits_.push(arena, {});
+Anonymizer::Anonymizer(Arena& arena, const Observation& observation) : arena_(arena) {
   const Origin& real = observation.origin;
   const std::string_view home = without_trailing_slashes(real.home);
-  if (starts_with(home, "/") && !is_common(base_name(home))) home_ = home;
+  const bool is_of_system = contains(kSystemFolders, arena.concat({home, '/'})) ||
+                            contains(arena.concat({kSystemFolders, ' '}), arena.concat({home, ' '}));
+  if (starts_with(home, "/") && !is_of_system) home_ = home;
   add_name(real.user_name, kUser);
   add_name(real.host_name, kHost);
   add_name(take(real.host_name, real.host_name.find('.')), kHost);
   add_name(text_after(real.host_name, ".").value_or(""), "example");
-  for_each_text(observation, [this](std::string_view text) {
-    add_owners_in(text);
-    add_uuid(text);
+  add_name(base_name(home_), kUser);  // links lead to it by other paths
+  walk(observation, [this]<class T>(const T& value, const char*, Tag) {
+    if constexpr (std::same_as<T, std::string_view>) learn_from(value);
   });
+  for (const std::string_view owner : owners_) {
+    if (names_.size() < kMostNames) add_name(owner, stand_in_for_owner(owner));
+  }
   std::sort(names_.begin(), names_.end(), [](const Name& left, const Name& right) {
     return std::pair(left.real.size(), left.real) > std::pair(right.real.size(), right.real);
   });
-  origin_.host_name = kHost;
-  origin_.user_name = kUser;
-  origin_.home = kHome;
+}
+
+Origin Anonymizer::stand_in_for(Origin origin) {
+  origin.host_name = kHost;
+  origin.user_name = kUser;
+  origin.home = kHome;
+  return origin;
 }
 
 void Anonymizer::add_name(std::string_view real, std::string_view stand_in) {
@@ -101,32 +125,34 @@ void Anonymizer::add_name(std::string_view real, std::string_view stand_in) {
   names_.push(arena_, {real, stand_in});
 }
 
-// Under sudo, or with a colleague's software, paths lead into other people's homes.
-void Anonymizer::add_owners_in(std::string_view text) {
-  for (const std::string_view parent : kHomeParents) {
-    for (auto rest = text_after(text, parent); rest && names_.size() < kMostNames;
-         rest = text_after(*rest, parent)) {
-      const std::string_view owner = take(*rest, rest->find_first_of("/:; '\""));
-      const bool is_own = arena_.concat({parent, owner}) == home_;
-      const size_t known = names_.size();
-      add_name(owner, is_own ? kUser : arena_.concat({kUser, other_users_ + 2}));
-      if (names_.size() > known && !is_own) ++other_users_;
-    }
+void Anonymizer::learn_from(std::string_view text) {
+  if (is_uuid_kind(take(text, kUuidKindSize)) && has_only(drop(text, kUuidKindSize), kUuidLetters)) {
+    Text unused;
+    uuids_.append(drop(text, kUuidKindSize), unused);
+  }
+  // Under sudo, or with a colleague's software, paths lead into other people's homes.
+  for (; !text.empty() && owners_.size() < kMostOwners; text.remove_prefix(1)) {
+    const std::optional<Home> home = text[0] == '/' ? home_at_start(text) : std::nullopt;
+    if (home && !starts_with_home(text)) insert_sorted(arena_, owners_, home->owner);
   }
 }
 
-void Anonymizer::add_uuid(std::string_view uuid) {
-  if (!is_uuid_kind(take(uuid, 4)) || !has_only(drop(uuid, 4), kUuidLetters)) return;
-  Text unused;
-  rewrite_digits(drop(uuid, 4), unused);
+bool Anonymizer::starts_with_home(std::string_view text) const {
+  return !home_.empty() && starts_with(text, home_) &&
+         has_only(take(drop(text, home_.size()), 1), kAfterFolder);
+}
+
+std::string_view Anonymizer::stand_in_for_owner(std::string_view owner) const {
+  return arena_.concat({kUser, std::ranges::lower_bound(owners_, owner) - owners_.begin() + 2});
 }
 
 std::string_view Anonymizer::rewrite(std::string_view text) {
   Text out;
   for (size_t at = 0; at < text.size();) {
     size_t size = rewrite_home(text, at, out);
-    if (size == 0) size = rewrite_name(text, at, out);
+    // A host may be named gpu-1, and a user ab.
     if (size == 0) size = rewrite_uuid(text, at, out);
+    if (size == 0) size = rewrite_name(text, at, out);
     if (size == 0) out.append({text[at]});
     at += std::max<size_t>(size, 1);
   }
@@ -134,77 +160,46 @@ std::string_view Anonymizer::rewrite(std::string_view text) {
 }
 
 size_t Anonymizer::rewrite_home(std::string_view text, size_t at, Text& out) const {
-  if (home_.empty() || !starts_with(drop(text, at), home_) ||
-      continues_word(text, at + home_.size()))
-    return 0;
-  out.append({kHome});
-  return home_.size();
+  if (text[at] != '/') return 0;
+  if (starts_with_home(drop(text, at))) {
+    out.append({kHome});
+    return home_.size();
+  }
+  const std::optional<Home> other = home_at_start(drop(text, at));
+  if (!other) return 0;
+  out.append({other->parent, stand_in_for_owner(other->owner)});
+  return other->parent.size() + other->owner.size();
 }
 
 size_t Anonymizer::rewrite_name(std::string_view text, size_t at, Text& out) const {
-  for (const auto& [real, stand_in] : names_) {
-    if (!equal_ignoring_case(take(drop(text, at), real.size()), real)) continue;
-    const bool is_word = !continues_word(text, at - 1) && !continues_word(text, at + real.size());
-    if (!is_word && real.size() < kDistinctNameSize) continue;
-    out.append({stand_in});
-    return real.size();
-  }
-  return 0;
+  const Name* name = names_.find([&](const Name& each) { return is_name_at(text, at, each.real); });
+  if (name == nullptr) return 0;
+  out.append({name->stand_in});
+  return name->real.size();
 }
 
 size_t Anonymizer::rewrite_uuid(std::string_view text, size_t at, Text& out) {
-  if (continues_word(text, at - 1) || !continues_word(text, at)) return 0;
-  const std::string_view rest = take(drop(text, at), 2 * kUuidDigits);
+  const std::string_view start = take(drop(text, at), kUuidKindSize);
+  const std::string_view kind = is_uuid_kind(start) ? start : "";
+  const std::string_view rest = take(drop(text, at + kind.size()), 2 * kUuidDigits);
   const std::string_view run = take(rest, rest.find_first_not_of(kUuidLetters));
+  if (!continues_word(run, 0)) return 0;
   const size_t digits = run.size() - static_cast<size_t>(std::ranges::count(run, '-'));
-  const bool follows_kind = at >= 4 && is_uuid_kind(take(drop(text, at - 4), 4));
-  const bool is_distinct = digits >= kDistinctUuidDigits;
-  const bool is_uuid = follows_kind ? is_distinct || !continues_word(text, at + run.size())
-                                    : (digits >= kUuidDigits && contains(run, "-")) ||
-                                          (is_distinct && starts_known_uuid(run));
+  const size_t size = kind.size() + run.size();
+  const bool starts_word = !continues_word(text, at - 1);
+
+  bool is_uuid = uuids_.count_known(run) >= kDistinctUuidDigits ||
+                 (starts_word && digits >= kUuidDigits && contains(run, "-"));
+  if (!is_uuid && starts_word && !kind.empty()) {
+    // The driver takes only capitals, so a short one in small letters may as well be the host.
+    const auto is_it = [&](const Name& name) { return is_name_at(text, at, name.real); };
+    const bool is_name = kind[0] >= 'a' && names_.find(is_it) != nullptr;
+    is_uuid = digits >= kDistinctUuidDigits || (!continues_word(text, at + size) && !is_name);
+  }
   if (!is_uuid) return 0;
-  rewrite_digits(run, out);
-  return run.size();
-}
-
-const Anonymizer::Digit* Anonymizer::find_digit(size_t after, char real) const {
-  for (const size_t index : digits_[after].next) {
-    if (digits_[index].real == (real | 0x20)) return &digits_[index];
-  }
-  return nullptr;
-}
-
-bool Anonymizer::starts_known_uuid(std::string_view digits) const {
-  size_t at = 0;
-  size_t matched = 0;
-  for (const char real : digits) {
-    if (real == '-') continue;
-    const Digit* digit = arena_.status() ? find_digit(at, real) : nullptr;
-    if (digit == nullptr) break;
-    at = digits_.index_of(*digit);
-    ++matched;
-  }
-  return matched >= kDistinctUuidDigits;
-}
-
-void Anonymizer::rewrite_digits(std::string_view digits, Text& out) {
-  size_t at = 0;
-  for (const char real : digits) {
-    if (real != '-' && arena_.status() && find_digit(at, real) == nullptr) {
-      // Without "GPU-", the driver reads a UUID that starts with a number as an ordinal. So the
-      // first digit keeps its kind.
-      const auto is_same_kind = [&](size_t index) {
-        return at != 0 || (digits_[index].real <= '9') == (real <= '9');
-      };
-      const std::string_view choices = at == 0 && real <= '9' ? "9876543210" : "abcdef0123456789";
-      const auto taken = static_cast<size_t>(std::ranges::count_if(digits_[at].next, is_same_kind));
-      digits_[at].next.push(arena_, digits_.size());
-      digits_.push(arena_, {static_cast<char>(real | 0x20), choices[taken]});
-    }
-    if (!arena_.status()) return;
-    if (real != '-') at = digits_.index_of(*find_digit(at, real));
-    out.append({real == '-' ? real : digits_[at].stand_in});
-  }
+  out.append({kind});
+  uuids_.append(run, out);
+  return size;
 }
 
 }  // namespace cudaprobe

@@ -9,7 +9,6 @@
 namespace cudaprobe {
 namespace {
 
-constexpr size_t kMostItems = 100'000;
 constexpr size_t kMostBytesInMemory = 1024 * kMebibyte;
 constexpr size_t kMostMissingListed = 10;
 
@@ -27,9 +26,9 @@ Error FieldReader::error(Pieces what) const {
   return json_.error({path_to(place_), ' ', arena_.concat(what)});
 }
 
-Status FieldReader::check_size(size_t item_count) const {
-  if (item_count > kMostItems) return error({"has more than ", kMostItems, " items"});
-  if (item_count % 1024 == 0 && arena_.size_bytes() > kMostBytesInMemory)
+Status FieldReader::check_size(size_t item_count) {
+  if (item_count > kMostSavedItems) return error({"has more than ", kMostSavedItems, " items"});
+  if (++items_read_ % 4096 == 0 && arena_.size_bytes() > kMostBytesInMemory)
     return error({"takes too much memory"});
   return arena_.status();
 }
@@ -55,8 +54,13 @@ Status FieldReader::read_fields(std::span<Slot> slots) {
   };
   TRY(json_.read_object(read_member));
   for (const Slot& slot : slots) {
-    if (!slot.is_present && (slot.clear == nullptr || slot.tag == Tag::kOrNone))
+    if (slot.is_present) continue;
+    if (slot.clear == nullptr || slot.tag == Tag::kOrNone) {
       note_missing(slot.name);
+    } else if (!is_older_ && missing_.size() < kMostMissingListed) {
+      const Place place{slot.name, place_};
+      missing_.push(arena_, arena_.concat({"it lacks ", path_to(&place)}));
+    }
   }
   return {};
 }

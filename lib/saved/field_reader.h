@@ -1,7 +1,7 @@
 // Fills structs from JSON, by their lists of fields.
 //
-// An optional that is absent was not observed. Any other field has no value that would be safe in
-// its place, so without it the nearest optional around it counts as not observed.
+// An optional that is absent counts as not observed. Any other field has no value that would be
+// safe in its place, so without it the nearest optional around it counts as not observed.
 #pragma once
 
 #include <array>
@@ -18,7 +18,9 @@ namespace cudaprobe {
 
 class FieldReader {
  public:
-  FieldReader(Arena& arena, std::string_view text) : arena_(arena), json_(text) {}
+  // In a file of an older version, optionals may rightly be absent.
+  FieldReader(Arena& arena, std::string_view text, bool is_older = false)
+      : arena_(arena), json_(text), is_older_(is_older) {}
 
   // Lines such as "it lacks observation.machine.module.loaded", for the first few.
   const List<std::string_view>& missing() const { return missing_; }
@@ -108,13 +110,15 @@ class FieldReader {
   Status read_slot(Slot& slot);
   Result<uint64_t> read_integer(int64_t min, uint64_t max);
   Result<int32_t> read_name(EnumNames names);
-  Status check_size(size_t item_count) const;
+  Status check_size(size_t item_count);
   void note_missing(const char* name);
   std::string_view path_to(const Place* place) const;
   Error error(Pieces what) const;
 
   Arena& arena_;
   JsonReader json_;
+  bool is_older_;
+  size_t items_read_ = 0;
   const Place* place_ = nullptr;
   List<std::string_view> missing_;
   std::optional<std::string_view> unabsorbed_;

@@ -1,7 +1,9 @@
 lib_sources += files(
   'anonymizer.cpp',
   'field_reader.cpp',
+  'limits.cpp',
   'read.cpp',
+  'uuid_stand_ins.cpp',
   'validate.cpp',
   'write.cpp',
 )

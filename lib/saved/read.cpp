@@ -9,9 +9,10 @@ namespace {
 
 // Says what the file is, before its fields can be misread as those of this release. Keys may come
 // in any order, so this takes a pass of its own, which also finds any fault in the syntax.
-Status check_format(std::string_view text) {
-  if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff")) {
-    return invalid_argument({"it is in UTF-16; save it as UTF-8"});
+Result<int64_t> read_version(std::string_view text) {
+  using namespace std::string_view_literals;
+  for (const std::string_view start : {"\xff\xfe"sv, "\xfe\xff"sv, "{\0"sv, "\0{"sv}) {
+    if (starts_with(text, start)) return invalid_argument({"it is in UTF-16; save it as UTF-8"});
   }
   JsonReader json(text);
   if (trim(text).empty()) return invalid_argument({"it is empty"});
@@ -47,7 +48,7 @@ Status check_format(std::string_view text) {
                              ", and cudaprobe " CUDAPROBE_VERSION " reads up to ", kSavedVersion,
                              "; upgrade cudaprobe"});
   }
-  return {};
+  return *version;
 }
 
 struct File {
@@ -64,9 +65,9 @@ Result<Saved> read_saved(Arena& arena, std::string_view text) {
   if (text.size() > kMaxSavedBytes)
     return invalid_argument({"it is over the limit of ", kMaxSavedBytes >> 20, " MiB"});
   text = without_byte_order_mark(text);
-  TRY(check_format(text));
+  TRY_LET(version, read_version(text));
   File file;
-  FieldReader reader(arena, text);
+  FieldReader reader(arena, text, version < kSavedVersion);
   const Status status = reader.read(file);
   TRY(arena.status());
   TRY(status);

@@ -11,11 +11,12 @@ namespace cudaprobe {
 
 constexpr std::string_view kSavedFormat = "cudaprobe-observation";
 
-// It goes up with every new field or name, since an older release refuses what it does not know. A
-// new field must be an optional, so that older files lack it without harm.
+// It goes up with every new field, name, variable or attribute, since an older release refuses what
+// it does not know. A new field must be an optional, so that older files lack it without harm.
 constexpr int64_t kSavedVersion = 1;
 
 constexpr size_t kMaxSavedBytes = size_t{256} << 20;
+constexpr size_t kMostSavedItems = 200'000;  // in any one list
 
 // Stands for the empty name of an enum's "none".
 constexpr std::string_view kNoName = "none";

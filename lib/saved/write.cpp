@@ -1,5 +1,7 @@
 #include "lib/saved/write.h"
 
+#include <utility>
+
 #include "lib/base/json.h"
 #include "lib/base/strings.h"
 #include "lib/saved/anonymizer.h"
@@ -39,8 +41,8 @@ class SavedWriter {
 
   template <class T>
   void write_field(const char* name, const std::optional<T>& value, Tag tag) {
-    if (value) return write_field(name, *value, tag);
-    if (tag == Tag::kOrNone) json_.key(name).null();
+    // Never left out, so that a reader can tell what was not observed from what has been lost.
+    value ? write_field(name, *value, tag) : json_.key(name).null();
   }
 
   void write(bool value, Tag /*tag*/) { json_.boolean(value); }
@@ -65,6 +67,12 @@ class SavedWriter {
     json_.begin_object();
     json_.key("hex").string(digits.copy_to(arena_));
     json_.end_object();
+  }
+
+  void write(const Origin& origin, Tag /*tag*/) {
+    Anonymizer* anonymizer = std::exchange(anonymizer_, nullptr);
+    write<Origin>(anonymizer != nullptr ? Anonymizer::stand_in_for(origin) : origin, Tag::kPlain);
+    anonymizer_ = anonymizer;
   }
 
   // There are over a hundred, and people know them by name.
@@ -106,10 +114,8 @@ Status write_saved(const Saved& saved, bool is_anonymous, Text& out) {
   }
   Arena arena;
   std::optional<Anonymizer> anonymizer;
-  Saved written = saved;
-  if (is_anonymous)
-    written.observation.origin = anonymizer.emplace(arena, saved.observation).origin();
-  SavedWriter(arena, anonymizer ? &*anonymizer : nullptr, out).write_file(written);
+  if (is_anonymous) anonymizer.emplace(arena, saved.observation);
+  SavedWriter(arena, anonymizer ? &*anonymizer : nullptr, out).write_file(saved);
   if (out.view().size() > kMaxSavedBytes) {
     return invalid_argument(
         {"the saved file would be over the limit of ", kMaxSavedBytes >> 20, " MiB"});

@@ -13,7 +13,6 @@ cli = executable(
   'output.cpp',
   'probing.cpp',
   'profile.cpp',
-  
   'query.cpp',
   'replay.cpp',
   'vector_add.cpp',

@@ -1,19 +1,24 @@
 #include "tools/cli/probing.h"
-#include "lib/os/files.h"
-#include "lib/saved/saved.h"
 
 #include <unistd.h>
 
+#include <array>
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
+
+#include "lib/base/text.h"
+#include "lib/os/files.h"
+#include "lib/saved/saved.h"
 
 namespace cudaprobe::cli {
 namespace {
 
 bool shows_colors(const char* output_path) {
+  if (output_path != nullptr || isatty(STDOUT_FILENO) == 0) return false;
   const char* no_color = getenv("NO_COLOR");
   const char* terminal = getenv("TERM");
-  return output_path == nullptr && isatty(STDOUT_FILENO) != 0 &&
-         (no_color == nullptr || *no_color == '\0') &&
+  return (no_color == nullptr || *no_color == '\0') &&
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
@@ -21,6 +26,18 @@ bool shows_colors(const char* output_path) {
 bool are_one_destination(const char* save_path, const char* output_path) {
   const std::string_view output = output_path == nullptr ? "-" : output_path;
   return save_path != nullptr && (output == save_path || is_same_file(save_path, output));
+}
+
+// Not by the name /dev/stdin, which a container may lack and which cannot open a socket. It stops
+// just past the limit, which the library then names.
+Result<std::string_view> read_standard_input(Arena& arena) {
+  Text text;
+  std::array<char, 65536> chunk{};
+  while (feof(stdin) == 0 && text.status() && text.view().size() <= kMaxSavedBytes) {
+    text.append({std::string_view(chunk.data(), fread(chunk.data(), 1, chunk.size(), stdin))});
+    if (ferror(stdin) != 0) return system_error(errno, {"cannot read the input"});
+  }
+  return text.copy_to(arena);
 }
 
 }  // namespace
@@ -77,11 +94,18 @@ int Probing::finish(const Report& report, std::string_view preamble) const {
   return fails_on_warning ? summary.strict_exit_status : summary.exit_status;
 }
 
+int Probing::finish_query(const Report& report, const Arguments& arguments) const {
+  Text preamble;
+  preamble.line({arguments.program(), " Starting..."});
+  preamble.line({});
+  return finish(report, preamble.view());
+}
+
 Report replay_file(const char* path) {
   Arena arena;
   const bool is_standard = std::string_view(path) == "-";
   const Result<std::string_view> text =
-      read_file(arena, is_standard ? "/dev/stdin" : path, kMaxSavedBytes);
+      is_standard ? read_standard_input(arena) : read_file(arena, path, kMaxSavedBytes);
   if (const Status status = text ? arena.status() : text.error(); !status) {
     complain({status.error().message});
     return nullptr;

@@ -78,6 +78,9 @@ struct Probing {
 
   // Saves, and writes the report, after `preamble` if it is text. Returns the exit status.
   int finish(const Report& report, std::string_view preamble = {}) const;
+
+  // The same, with the line that NVIDIA's deviceQuery starts with.
+  int finish_query(const Report& report, const Arguments& arguments) const;
 };
 
 // `render` is a function of the library that returns text. Says why, if it returns null.

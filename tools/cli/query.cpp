@@ -1,4 +1,3 @@
-#include "lib/base/text.h"
 #include "tools/cli/probing.h"
 
 namespace cudaprobe::cli {
@@ -12,10 +11,7 @@ constexpr Example kExamples[] = {
 int run(const Arguments& arguments) {
   const std::optional<Probing> probing = Probing::from(arguments);
   if (!probing) return kExitCannotRun;
-  Text preamble;
-  preamble.line({arguments.program(), " Starting..."});
-  preamble.line({});
-  return probing->finish(probing->run(cudaprobe_probe_query), preamble.view());
+  return probing->finish_query(probing->run(cudaprobe_probe_query), arguments);
 }
 
 }  // namespace

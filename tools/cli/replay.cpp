@@ -1,3 +1,4 @@
+#include "lib/model/request.h"
 #include "lib/os/files.h"
 #include "tools/cli/probing.h"
 
@@ -26,7 +27,10 @@ int run(const Arguments& arguments) {
     complain({written, " is the file to replay, and would be lost; name another to write"});
     return kExitCannotRun;
   }
-  return probing->finish(replay_file(path));
+  const Report report = replay_file(path);
+  const bool is_query =
+      report && cudaprobe_report_summary(report.get())->kind == name_of(ProbeKind::kQuery);
+  return is_query ? probing->finish_query(report, arguments) : probing->finish(report);
 }
 
 }  // namespace

@@ -47,8 +47,8 @@ void explain(Diagnosis& diagnosis, const CuptiFacts& cupti, const ToolkitLibrary
 
 void diagnose_cupti(Diagnosis& diagnosis) {
   const std::optional<CuptiFacts>& cupti = diagnosis.facts().cupti;
-  if (!cupti) return;
-  const int32_t driver = diagnosis.facts().cuda_driver_version.value_or(0);
+  if (!cupti || !diagnosis.facts().cuda_driver_version) return;
+  const int32_t driver = *diagnosis.facts().cuda_driver_version;
   if (!cupti->suits(driver)) {
     const FindingId id =
         cupti->library ? FindingId("cupti.version-mismatch") : FindingId("cupti.missing");

@@ -47,7 +47,7 @@ void report_absent(Diagnosis& diagnosis) {
   Draft draft = diagnosis.add("library.missing");
   if (const std::string_view version = module_version(diagnosis.facts()); !version.empty()) {
     draft.evidence({"the kernel module ", version, " is loaded"});
-    draft.fix({"Install the compute library of driver ", version,
+    draft.fix({"Install the compute library of driver ", quoted(arena, version),
                ", which distributions package apart from the module."});
   }
   for (const DriverCopy& copy : copies.all) {
@@ -79,6 +79,7 @@ void report_unsupported_compat(Diagnosis& diagnosis, const DriverCopy& copy) {
 
 // No library here fits the module, so one of the two is left over from another installation.
 void advise_on_lone_mismatch(Diagnosis& diagnosis, const DriverCopy& copy, Draft& draft) {
+  if (!diagnosis.facts().machine) return;
   const Machine& machine = *diagnosis.facts().machine;
   if (!machine.platform.container.empty()) {
     draft.fix(
@@ -143,7 +144,7 @@ void check_next_choice(Diagnosis& diagnosis, const DriverCopy& chosen, Draft& dr
     draft.evidence({"no other libcuda here belongs to the kernel module, ", module});
     if (chosen.kind != CopyKind::kStub) return;
     draft.action(Action::kInstall);
-    draft.fix({"Install the compute library of driver ", module,
+    draft.fix({"Install the compute library of driver ", quoted(diagnosis.arena, module),
                ", and take the stub off the library path."});
   } else if (!could_work(facts, *next)) {
     Draft second =

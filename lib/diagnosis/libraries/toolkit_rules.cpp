@@ -10,11 +10,16 @@ namespace {
 
 using Libraries = List<ToolkitLibrary>;
 
+// A file's name can state any number.
+bool is_release(const std::optional<ToolkitVersion>& version) {
+  return version && version->major < 100 && version->minor < 100;
+}
+
 // One that merely lies on the disk, or beside others in the loader's cache, harms nobody.
 Libraries toolkits_in_use(Arena& arena, const Installation& installation) {
   Libraries in_use;
   for (const ToolkitLibrary& runtime : installation.runtimes) {
-    if (runtime.version && runtime.source <= ToolkitSource::kNvcc) in_use.push(arena, runtime);
+    if (is_release(runtime.version) && runtime.source <= ToolkitSource::kNvcc) in_use.push(arena, runtime);
   }
   return in_use;
 }

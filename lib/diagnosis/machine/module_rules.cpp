@@ -38,13 +38,13 @@ Draft report_other_driver(Diagnosis& diagnosis, const Machine& machine, const Pc
     draft.fix(
         {"It is set aside for a virtual machine. To use it here, remove the ids or the "
          "driver_override that bind it to ",
-         gpu.driver, ", and reboot."});
+         quoted(diagnosis.arena, gpu.driver), ", and reboot."});
   } else if (installation.readable && installation.file.empty()) {
     draft.action(Action::kInstall);
     draft.fix(
         {"NVIDIA's driver is not installed. Install your distribution's package, which also "
          "blacklists ",
-         gpu.driver, ", and reboot."});
+         quoted(diagnosis.arena, gpu.driver), ", and reboot."});
     advise_on_installing(machine, draft);
   }
   return draft;
