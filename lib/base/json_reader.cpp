@@ -28,8 +28,7 @@ Error JsonReader::error(Pieces what) const {
   const auto line = 1 + std::count(text_.begin(), text_.end() - rest_.size(), '\n');
   // The cut may be within a character or an escape, and leave up to three bytes of it.
   const bool is_at_end = trim(rest_).empty() || (rest_.size() <= 3 && !contains(rest_, "}"));
-  if (is_at_end && depth_ > 0)
-    return invalid_argument({"it is cut short, at line ", line});
+  if (is_at_end && depth_ > 0) return invalid_argument({"it is cut short, at line ", line});
   return invalid_argument({"line ", line, ": ", invalid_argument(what).message});
 }
 

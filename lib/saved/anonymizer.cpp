@@ -94,8 +94,9 @@ bool is_uuid_kind(std::string_view text) {
 Anonymizer::Anonymizer(Arena& arena, const Observation& observation) : arena_(arena) {
   const Origin& real = observation.origin;
   const std::string_view home = without_trailing_slashes(real.home);
-  const bool is_of_system = contains(kSystemFolders, arena.concat({home, '/'})) ||
-                            contains(arena.concat({kSystemFolders, ' '}), arena.concat({home, ' '}));
+  const bool is_of_system =
+      contains(kSystemFolders, arena.concat({home, '/'})) ||
+      contains(arena.concat({kSystemFolders, ' '}), arena.concat({home, ' '}));
   if (starts_with(home, "/") && !is_of_system) home_ = home;
   add_name(real.user_name, kUser);
   add_name(real.host_name, kHost);
@@ -126,7 +127,8 @@ void Anonymizer::add_name(std::string_view real, std::string_view stand_in) {
 }
 
 void Anonymizer::learn_from(std::string_view text) {
-  if (is_uuid_kind(take(text, kUuidKindSize)) && has_only(drop(text, kUuidKindSize), kUuidLetters)) {
+  if (is_uuid_kind(take(text, kUuidKindSize)) &&
+      has_only(drop(text, kUuidKindSize), kUuidLetters)) {
     Text unused;
     uuids_.append(drop(text, kUuidKindSize), unused);
   }

@@ -18,6 +18,7 @@ constexpr size_t kMostChecksPerGpu = 24;  // the rounds of a burn-in aside
 constexpr size_t kMostKindsOfFailure = 64;
 constexpr size_t kMostMeasurementNames = 128;
 constexpr size_t kMostOwnFindings = 16'384;
+constexpr size_t kMostSearchedNames = 16'384;
 constexpr size_t kMostSearchSteps = 16'000'000;
 
 // In one list.
@@ -54,7 +55,7 @@ constexpr size_t kMostOf<DriverCopy> = 16'384;
 template <>
 constexpr size_t kMostOf<LibraryCopy> = 16'384;
 template <>
-constexpr size_t kMostOf<Binary> = 2 * kMaxInspectedFiles;  // with their dependencies
+constexpr size_t kMostOf<Binary> = kMaxInspectedFiles + kMaxLoadedLibraries;
 template <>
 constexpr size_t kMostOf<Need> = 2 * kMaxLoadedLibraries;
 template <>
@@ -185,10 +186,12 @@ Status check_search(Arena& arena, const Observation& observation) {
   if (!subject.environment || !subject.installation) return {};
   List<std::tuple<Outcome, ErrorKind, int32_t>> failures;
   for (const Check& check : observation.checks) {
-    if (check.went_wrong()) insert_sorted(arena, failures, {check.outcome, check.error, check.code});
+    if (check.went_wrong())
+      insert_sorted(arena, failures, {check.outcome, check.error, check.code});
     TRY(check_count(failures.size(), kMostKindsOfFailure, {"kinds of failure"}));
   }
   size_t entries = subject.environment->other_names.size();
+  if (!failures.empty()) TRY(check_count(entries, kMostSearchedNames, {"names of variables"}));
   for (const std::string_view name : {kLdLibraryPath, kLdPreload})
     entries += loader_entries(arena, name, subject.environment->value_of(name)).size();
   // A repeated copy of libcuda makes it look up the same trial again.

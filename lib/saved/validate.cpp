@@ -87,8 +87,10 @@ class ValueCheck {
 
   // With a change twice, an effect would equal one that has another change in its place.
   void check(const Changes& changes) {
-    std::optional<std::string_view> twice = find_repeated(arena_, changes.variables, &VariableValue::name);
-    if (const auto limit = find_repeated(arena_, changes.limits, &LimitValue::resource)) twice = name_of(*limit);
+    std::optional<std::string_view> twice =
+        find_repeated(arena_, changes.variables, &VariableValue::name);
+    if (const auto limit = find_repeated(arena_, changes.limits, &LimitValue::resource))
+      twice = name_of(*limit);
     if (twice) refuse({"a trial changes ", take(*twice, 100), " twice"});
   }
 
@@ -99,12 +101,15 @@ class ValueCheck {
   }
 
   void check(const Device& device) {
-    check_range("total_memory_bytes", device.total_memory_bytes.value_or(0), -kMostBytes, kMostBytes);
+    check_range("total_memory_bytes", device.total_memory_bytes.value_or(0), -kMostBytes,
+                kMostBytes);
     check_range("free_memory_bytes", device.free_memory_bytes.value_or(0), -kMostBytes, kMostBytes);
   }
 
   void check(const Capability& capability) { check_version(capability.major, capability.minor); }
-  void check(const Image& image) { check_range("ptx_version", image.ptx_version, 0, kMostVersionPart); }
+  void check(const Image& image) {
+    check_range("ptx_version", image.ptx_version, 0, kMostVersionPart);
+  }
   void check(const ModuleGroup& group) { check_range("count", group.count, 0, kMostCounted); }
 
   void check(const ToolkitVersion& version) {

@@ -54,7 +54,10 @@ class Anonymous(unittest.TestCase):
             self.assertTrue(name.lower() in before, f"{name} was never there")
             self.assertFalse(name.lower() in after, f"{name} is left")
         origin = json.loads(anonymous)["observation"]["origin"]
-        self.assertEqual([origin[key] for key in ("user_name", "host_name", "home")], ["user", "host", "/home/user"])
+        self.assertEqual(
+            [origin[key] for key in ("user_name", "host_name", "home")],
+            ["user", "host", "/home/user"],
+        )
         return anonymous
 
     def test_every_scenario(self) -> None:
@@ -84,16 +87,31 @@ class Anonymous(unittest.TestCase):
             for mask in (H100_UUID, "GPU-ab"):
                 with self.subTest(user=user, mask=mask):
                     _, file = machine.probe("doctor", CUDA_VISIBLE_DEVICES=mask, **env)
-                    self.assertIn(("library.stub", "error", "passed", ["LD_LIBRARY_PATH"]), diagnosis(file)[-1])
-                    self.check(file.replace(os.fsencode(machine.root), b""), home, "zqjother", *names)
+                    self.assertIn(
+                        ("library.stub", "error", "passed", ["LD_LIBRARY_PATH"]),
+                        diagnosis(file)[-1],
+                    )
+                    self.check(
+                        file.replace(os.fsencode(machine.root), b""), home, "zqjother", *names
+                    )
 
     def test_uuids_in_any_spelling(self) -> None:
         bare = H100_UUID[4:]
         machine = Machine()
         for mask in [
-            H100_UUID.upper(), H100_UUID.lower(), H100_UUID[:12], H100_UUID[:6], "GPU-5b", bare,
-            bare[:8], bare.replace("-", ""), f"uuid{bare}", f"{H100_UUID},{H100_UUID[:8]}",
-            f"MIG-{H100_UUID}/1/0", "GPU-0a1b2c3d-0000-4000-8000-00000000cafe", "0a1b2c3d-0000-4000-8000-00000000cafe",
+            H100_UUID.upper(),
+            H100_UUID.lower(),
+            H100_UUID[:12],
+            H100_UUID[:6],
+            "GPU-5b",
+            bare,
+            bare[:8],
+            bare.replace("-", ""),
+            f"uuid{bare}",
+            f"{H100_UUID},{H100_UUID[:8]}",
+            f"MIG-{H100_UUID}/1/0",
+            "GPU-0a1b2c3d-0000-4000-8000-00000000cafe",
+            "0a1b2c3d-0000-4000-8000-00000000cafe",
         ]:
             with self.subTest(mask):
                 after = self.check(machine.probe("doctor", CUDA_VISIBLE_DEVICES=mask)[1], bare[:8])

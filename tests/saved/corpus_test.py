@@ -37,7 +37,13 @@ class Corpus(unittest.TestCase):
                 if os.environ.get("UPDATE_FORMAT"):
                     file.write_bytes(add_new_fields(file.read_bytes()))
                 # A query's text starts with the name of the program.
-                output = subprocess.run(["cudaprobe", "replay", file], executable=CLI, env={}, capture_output=True, check=False)
+                output = subprocess.run(
+                    ["cudaprobe", "replay", file],
+                    executable=CLI,
+                    env={},
+                    capture_output=True,
+                    check=False,
+                )
                 self.assertNotEqual(output.returncode, CANNOT_RUN, output.stderr)
                 expected = file.with_suffix(".txt")
                 if os.environ.get("UPDATE_GOLDEN"):
@@ -46,7 +52,10 @@ class Corpus(unittest.TestCase):
                 self.assertEqual(output.stdout.decode(), expected.read_text(encoding="utf-8"))
 
     def test_no_text_has_lost_its_file(self) -> None:
-        self.assertEqual([each.name for each in CORPUS.glob("*.txt") if not each.with_suffix(".json").exists()], [])
+        self.assertEqual(
+            [each.name for each in CORPUS.glob("*.txt") if not each.with_suffix(".json").exists()],
+            [],
+        )
 
 
 if __name__ == "__main__":

@@ -11,7 +11,10 @@ from simulation import CANNOT_RUN, CORPUS, replay, report_of, saved_again, simul
 INCOMPLETE = "probe.incomplete-file"
 # Without the facts that explained a failed check, these say no more than that it failed.
 FROM_CHECKS = {
-    "compute.route-failed", "compute.wrong-result", "device.none-visible", "driver.init-failed",
+    "compute.route-failed",
+    "compute.wrong-result",
+    "device.none-visible",
+    "driver.init-failed",
     "library.missing",
 }
 
@@ -42,7 +45,9 @@ class SavedAgain(unittest.TestCase):
                 "no-break spaces": file.replace(b"\n  ", b"\n\xc2\xa0\xc2\xa0"),
                 "escaped slashes": file.replace(b"/", b"\\/"),
                 "tabs": json.dumps(data, indent="\t", ensure_ascii=False).encode(),
-                "one line, sorted": json.dumps(data, sort_keys=True, separators=(",", ":")).encode(),
+                "one line, sorted": json.dumps(
+                    data, sort_keys=True, separators=(",", ":")
+                ).encode(),
             }.items():
                 with self.subTest(name):
                     self.assertEqual(saved_again(variant), saved_again(file))
@@ -93,7 +98,11 @@ class Refused(unittest.TestCase):
             (b'"major": 9,', b'"major": 2147483647,', "major is 2147483647"),
             (b'"elements"', b'"a 1\\nup"', "no measurement can be named"),
             (b'"wrong_elements"', b'"elements"', "has elements twice"),
-            (b'"variables": []', b'"variables": [{"name": "A;b", "value": "", "faulty_paths": []}]', '"A;b", a variable that'),
+            (
+                b'"variables": []',
+                b'"variables": [{"name": "A;b", "value": "", "faulty_paths": []}]',
+                '"A;b", a variable that',
+            ),
         ]:
             with self.subTest(cause):
                 self.assertIn(old, file)

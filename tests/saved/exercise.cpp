@@ -95,7 +95,8 @@ bool exercise_saved_file(std::string_view file) {
   const std::string saved = save(report, false);
   if (saved.empty()) {
     require(contains(json, "probe.incomplete-file"), "not saved", json);
-    require(cudaprobe_report_summary(report.get())->exit_status != 0, "incomplete, yet a pass", json);
+    require(cudaprobe_report_summary(report.get())->exit_status != 0, "incomplete, yet a pass",
+            json);
     return true;
   }
   const Report again = replay(saved, error);

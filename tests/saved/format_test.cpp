@@ -14,7 +14,8 @@ template <class T>
 std::string type_of(const T& value) {
   if constexpr (NamedEnum<T>) {
     std::set<std::string> names;
-    for (const EnumName& each : names_of(value)) names.insert(*each.name != '\0' ? each.name : "none");
+    for (const EnumName& each : names_of(value))
+      names.insert(*each.name != '\0' ? each.name : "none");
     std::string text = "one of";
     for (const std::string& name : names) text += " \"" + name + '"';
     return text;
@@ -33,7 +34,8 @@ class Sampler {
   template <class T>
   void fill(T& value, const std::string& path) {
     if constexpr (HasFields<T>) {
-      value.visit_fields([&](const char* name, auto& field, Tag) { fill(field, path + "." + name); });
+      value.visit_fields(
+          [&](const char* name, auto& field, Tag) { fill(field, path + "." + name); });
     } else {
       fields.insert(path + ": " + type_of(value));
       if constexpr (std::same_as<T, std::string_view>) value = text_for(path);
@@ -78,7 +80,8 @@ void check_frozen(const std::string& suffix, const std::string& actual) {
   const test::Strings frozen = test::lines(test::read_file(path));
   const test::Strings now = test::lines(actual);
   const auto [left, right] = std::ranges::mismatch(frozen, now);
-  INFO("Raise kSavedVersion, unless this one is not yet released. UPDATE_FORMAT=1 then writes ", path);
+  INFO("Raise kSavedVersion, unless this one is not yet released. UPDATE_FORMAT=1 then writes ",
+       path);
   CHECK((left == frozen.end() ? "" : *left) == (right == now.end() ? "" : *right));
 }
 

@@ -26,7 +26,8 @@ std::string any_utf8() {
   std::string text;
   for (uint64_t left = below(6); left > 0; --left) {
     text += one_in(2) ? std::string(1, static_cast<char>(below(128)))
-                      : one_of({"\"", "\\", "\\u", "é", "€", "\xc2\x9b", "\xc2\xa0", "\xe2\x80\xae", "\xf0\x9f\x99\x82"});
+                      : one_of({"\"", "\\", "\\u", "é", "€", "\xc2\x9b", "\xc2\xa0", "\xe2\x80\xae",
+                                "\xf0\x9f\x99\x82"});
   }
   return text;
 }
@@ -74,30 +75,35 @@ Status read_any(JsonReader& json, Strings& tokens) {
 TEST_CASE("any values in a file are judged, rendered and saved, or refused") {
   const Strings files = saved_files();
   for (const std::string& file : files) REQUIRE(exercise_saved_file(file));
-  for_random_inputs("values of a saved file", [&] {
-    std::string file = one_of(files);
-    for (uint64_t left = 1 + below(2); left > 0 && !file.empty(); --left)
-      file = mutated_saved_file(file, one_of(files), any_number() + below(UINT32_MAX));
-    return exercise_saved_file(exact(input(file)));
-  }, 6);
+  for_random_inputs(
+      "values of a saved file",
+      [&] {
+        std::string file = one_of(files);
+        for (uint64_t left = 1 + below(2); left > 0 && !file.empty(); --left)
+          file = mutated_saved_file(file, one_of(files), any_number() + below(UINT32_MAX));
+        return exercise_saved_file(exact(input(file)));
+      },
+      6);
 }
 
 TEST_CASE("so are any bytes") {
   const Strings files = saved_files();
-  for_random_inputs("bytes of a saved file", [&] {
-    return exercise_saved_file(exact(input(mutated_bytes(one_of(files)))));
-  }, 10);
+  for_random_inputs(
+      "bytes of a saved file",
+      [&] { return exercise_saved_file(exact(input(mutated_bytes(one_of(files))))); }, 10);
 }
 
 TEST_CASE("a file that is cut short at any point is called so") {
   const std::string sample = saved_files()[0];
-  const std::string file = test::replaced(sample, "\"release\": \"", "\"release\": \"é\xf0\x9f\x99\x82\\ud83d\\ude42\\n");
+  const std::string file = test::replaced(sample, "\"release\": \"",
+                                          "\"release\": \"é\xf0\x9f\x99\x82\\ud83d\\ude42\\n");
   REQUIRE(file != sample);
   for (size_t size = 1; size <= file.rfind('}'); ++size) {
     cudaprobe_report* report = nullptr;
     cudaprobe_error error;
     REQUIRE(cudaprobe_replay(file.data(), size, &report, &error) != CUDAPROBE_OK);
-    REQUIRE_MESSAGE(test::contains(error.message, "cut short"), size, ": ", std::string(error.message));
+    REQUIRE_MESSAGE(test::contains(error.message, "cut short"), size, ": ",
+                    std::string(error.message));
   }
 }
 
@@ -133,7 +139,8 @@ TEST_CASE("every finite number reads back with the same bits") {
   for_random_inputs("exact numbers", [] {
     const uint64_t bits = one_in(2) ? any_number() : below(UINT64_MAX);
     const auto value = std::bit_cast<double>(bits);
-    const std::optional<double> read = parse_double(exact(input(std::string(Piece(Exact{value}).text()))));
+    const std::optional<double> read =
+        parse_double(exact(input(std::string(Piece(Exact{value}).text()))));
     REQUIRE(read.has_value() == std::isfinite(value));
     if (read) REQUIRE(std::bit_cast<uint64_t>(*read) == bits);
     return read.has_value();

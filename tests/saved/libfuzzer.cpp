@@ -28,13 +28,15 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
   const std::string_view file = text_of(data, size);
-  const size_t changed = seed % 4 == 0 ? 0 : put(fuzz::mutated_saved_file(file, file, seed), data, room);
+  const size_t changed =
+      seed % 4 == 0 ? 0 : put(fuzz::mutated_saved_file(file, file, seed), data, room);
   return changed != 0 ? changed : LLVMFuzzerMutate(data, size, room);
 }
 
 extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* data, size_t size, const uint8_t* donor,
                                             size_t donor_size, uint8_t* out, size_t room,
                                             unsigned seed) {
-  return put(fuzz::mutated_saved_file(text_of(data, size), text_of(donor, donor_size), seed), out, room);
+  return put(fuzz::mutated_saved_file(text_of(data, size), text_of(donor, donor_size), seed), out,
+             room);
 }
 // NOLINTEND(readability-identifier-naming)

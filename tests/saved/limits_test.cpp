@@ -28,8 +28,10 @@ std::string corpus_file(const std::string& name) {
 // The exit status of a child that dies if `body` reads a variable, or asks the system for more than
 // memory.
 int run_confined(const std::function<void()>& body) {
-  std::vector<sock_filter> filter = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
-  for (const uint32_t call : {SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_exit_group}) {
+  std::vector<sock_filter> filter = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
+  for (const uint32_t call :
+       {SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_exit_group}) {
     filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1));
     filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
   }
@@ -48,7 +50,8 @@ int run_confined(const std::function<void()>& body) {
 }
 
 struct Case {
-  explicit Case(const std::string& name) : saved(*read_saved(arena, corpus_file("simulated-" + name + ".json"))) {}
+  explicit Case(const std::string& name)
+      : saved(*read_saved(arena, corpus_file("simulated-" + name + ".json"))) {}
 
   // Repeats the last item.
   template <class T>

@@ -17,16 +17,50 @@ using namespace cudaprobe;
 using namespace std::string_view_literals;
 
 // Small indices, and the codes and versions that rules look for.
-constexpr int64_t kNumbers[] = {-1,  0,   1,   2,   3,   4,   8,   15,  16,  34,    46,    100, 101,
-                                102, 195, 209, 214, 221, 222, 223, 304, 802, 803,   804,   805, 806,
-                                808, 999, 570, 580, 12,  13,  90,  255, 1'000'000, 11080, 13000, int64_t{1} << 40};
+constexpr int64_t kNumbers[] = {-1,        0,
+                                1,         2,
+                                3,         4,
+                                8,         15,
+                                16,        34,
+                                46,        100,
+                                101,       102,
+                                195,       209,
+                                214,       221,
+                                222,       223,
+                                304,       802,
+                                803,       804,
+                                805,       806,
+                                808,       999,
+                                570,       580,
+                                12,        13,
+                                90,        255,
+                                1'000'000, 11080,
+                                13000,     int64_t{1} << 40};
 
-constexpr std::string_view kTexts[] = {
-    "",          "0",           "1",         "0,0",         "1;0,x",        "GPU-a",
-    "MIG-0",     "Docker",      "nouveau",   "vfio-pci",    "GeForce SXM",  "590.1",
-    "470.1",     "PCI_BUS_ID",  "/a/compat/libcuda.so.1",   "libcudart.so.99.9",
-    "/a::/b /c", "SLURM_JOB_ID", "CUDA_VISIBLE_DEVICE",     "/home/ab/x_cu12.so",
-    "\x1b[2J\r\n\"} 1\n\\", "'$(a)`b`", "\xff\xe2\x80\xae\xc2\x9b", "a\0b"sv};
+constexpr std::string_view kTexts[] = {"",
+                                       "0",
+                                       "1",
+                                       "0,0",
+                                       "1;0,x",
+                                       "GPU-a",
+                                       "MIG-0",
+                                       "Docker",
+                                       "nouveau",
+                                       "vfio-pci",
+                                       "GeForce SXM",
+                                       "590.1",
+                                       "470.1",
+                                       "PCI_BUS_ID",
+                                       "/a/compat/libcuda.so.1",
+                                       "libcudart.so.99.9",
+                                       "/a::/b /c",
+                                       "SLURM_JOB_ID",
+                                       "CUDA_VISIBLE_DEVICE",
+                                       "/home/ab/x_cu12.so",
+                                       "\x1b[2J\r\n\"} 1\n\\",
+                                       "'$(a)`b`",
+                                       "\xff\xe2\x80\xae\xc2\x9b",
+                                       "a\0b"sv};
 
 class Mutator {
  public:
@@ -85,8 +119,8 @@ class Mutator {
 
   void change(double& value) {
     using Limits = std::numeric_limits<double>;
-    const double choices[] = {0, -1, 0.1, value / 100, Limits::max(), Limits::denorm_min(),
-                              Limits::quiet_NaN()};
+    const double choices[] = {
+        0, -1, 0.1, value / 100, Limits::max(), Limits::denorm_min(), Limits::quiet_NaN()};
     value = one_of(choices);
   }
 

@@ -8,7 +8,18 @@ import unittest
 from typing import Any
 
 from scenarios import Scenario, all_scenarios, burn_in
-from simulation import CANNOT_RUN, CLI, SCRATCH, Machine, fatbin, replay, report_of, run, saved_again, simulated
+from simulation import (
+    CANNOT_RUN,
+    CLI,
+    SCRATCH,
+    Machine,
+    fatbin,
+    replay,
+    report_of,
+    run,
+    saved_again,
+    simulated,
+)
 
 
 def trials_in(report: Any) -> dict[str, str]:
@@ -40,7 +51,22 @@ class SameAsLive(unittest.TestCase):
         machine = Machine("h100", "fault = cuInit=1,set=CUDA_UNDOCUMENTED")
         folders = ":".join(f"/a/{number}" for number in range(10_000))
         env = {"LD_LIBRARY_PATH": folders, "CUDA_UNDOCUMENTED": "1"}
-        self.check(Scenario("", "env.breaks-cuda", machine, ["doctor", "--timeout", "250"], env), "text")
+        self.check(
+            Scenario("", "env.breaks-cuda", machine, ["doctor", "--timeout", "250"], env), "text"
+        )
+
+    def test_80_gpus(self) -> None:
+        lines = ["gpus = 80"]
+        for gpu in range(80):
+            lines.append(f"gpu{gpu}.uuid = GPU-{gpu:08}-7d44-4f06-9b3e-0123456789ab")
+            lines.append(f"gpu{gpu}.pci_address = 0000:{gpu + 1:02x}:00.0")
+        machine = Machine("small", *lines, "fault = kernel=wrong")
+        for words, cause in [
+            (["query"], None),
+            (["list", "--details", "--device", "GPU-00000079"], None),
+            (["doctor", "--depth", "full"], "compute.wrong-result"),
+        ]:
+            self.check(Scenario("", cause, machine, [*words, "--timeout", "250"]), "text")
 
     def test_10000_binaries(self) -> None:
         machine = Machine()
@@ -89,7 +115,9 @@ class Trials(unittest.TestCase):
     def test_one_change_twice_does_not_stand_for_two(self) -> None:
         variables = self.seen["trials"][0]["effect"]["changes"]["variables"]
         variables[1] = variables[0]
-        self.assertIn(b"changes LD_LIBRARY_PATH twice", replay(json.dumps(self.file).encode()).stderr)
+        self.assertIn(
+            b"changes LD_LIBRARY_PATH twice", replay(json.dumps(self.file).encode()).stderr
+        )
 
     def test_a_fix_that_has_changed_does_not_get_the_old_outcome(self) -> None:
         for variable in self.seen["subjects"][0]["environment"]["variables"]:
@@ -132,7 +160,11 @@ class Content(unittest.TestCase):
 class Files(unittest.TestCase):
     def test_standard_input_may_be_a_socket(self) -> None:
         ours, theirs = socket.socketpair()
-        with ours, theirs, subprocess.Popen([CLI, "replay", "-"], stdin=theirs, stdout=subprocess.PIPE) as child:
+        with (
+            ours,
+            theirs,
+            subprocess.Popen([CLI, "replay", "-"], stdin=theirs, stdout=subprocess.PIPE) as child,
+        ):
             ours.sendall(simulated("stub"))
             ours.shutdown(socket.SHUT_WR)
             self.assertEqual(child.communicate()[0], replay(simulated("stub")).stdout)

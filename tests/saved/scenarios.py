@@ -26,17 +26,28 @@ def doctor_scenarios() -> Iterator[Scenario]:
     yield doctor("passive", None, Machine("mig"), "--depth", "passive")
     yield doctor("no-gpu", "machine.no-gpu", Machine("no-gpu"))
     yield doctor("hot", "device.hot", Machine("h100", "celsius = 91", "slowdown_celsius = 92"))
-    yield doctor("needs", "needs.free-memory", Machine("h100", "free_memory_bytes = 4000000000"),
-                 "--min-free-memory", "20G", "--min-capability", "8.0")
+    yield doctor(
+        "needs",
+        "needs.free-memory",
+        Machine("h100", "free_memory_bytes = 4000000000"),
+        "--min-free-memory",
+        "20G",
+        "--min-capability",
+        "8.0",
+    )
     yield doctor("crash", "driver.crash", Machine("h100", "fault = cuInit=crash"))
-    yield doctor("mask", "env.visible-devices-invalid", Machine(), CUDA_VISIBLE_DEVICES=f'"{H100_UUID}"')
+    yield doctor(
+        "mask", "env.visible-devices-invalid", Machine(), CUDA_VISIBLE_DEVICES=f'"{H100_UUID}"'
+    )
 
     machine = Machine()
     stub = machine.add_stub("/usr/local/cuda/lib64/stubs")
     yield doctor("stub", "library.stub", machine, LD_LIBRARY_PATH=stub, CUDA_VISIBLE_DEVICES="4")
 
     machine = Machine()
-    compat = machine.add_libcuda("/usr/local/cuda/compat", "590.48.01", BUILD / "tests/doctor/compat.so")
+    compat = machine.add_libcuda(
+        "/usr/local/cuda/compat", "590.48.01", BUILD / "tests/doctor/compat.so"
+    )
     yield doctor("compat", "library.compat-unsupported", machine, LD_LIBRARY_PATH=compat)
 
     machine = Machine("h100", "fault = cuInit=803")
@@ -67,12 +78,26 @@ def doctor_scenarios() -> Iterator[Scenario]:
 
 def other_scenarios() -> Iterator[Scenario]:
     yield Scenario("list", None, Machine("mig"), ["list", "--details"])
-    yield Scenario("list-failed", "nvml.failed", Machine("h100", "fault = nvmlInit_v2=999"), ["list", "--details"])
+    yield Scenario(
+        "list-failed",
+        "nvml.failed",
+        Machine("h100", "fault = nvmlInit_v2=999"),
+        ["list", "--details"],
+    )
     yield Scenario("query", None, Machine("small-pair"), ["query"])
-    yield Scenario("query-unmatched", "device.not-found", Machine("gt750m"), ["query", "--device", "GPU-ff"])
-    yield Scenario("query-failed", "driver.init-failed", Machine("h200", "fault = cuInit=1"), ["query"])
+    yield Scenario(
+        "query-unmatched", "device.not-found", Machine("gt750m"), ["query", "--device", "GPU-ff"]
+    )
+    yield Scenario(
+        "query-failed", "driver.init-failed", Machine("h200", "fault = cuInit=1"), ["query"]
+    )
     faults = "fault = kernel=nan,gpu=2;cuLaunchKernel=crash,gpu=3"
-    yield Scenario("wrong-result", "compute.wrong-result", Machine("eight-gpus", faults), ["vector-add", "--device", "1,2,3"])
+    yield Scenario(
+        "wrong-result",
+        "compute.wrong-result",
+        Machine("eight-gpus", faults),
+        ["vector-add", "--device", "1,2,3"],
+    )
     runtime = {"CUDAPROBE_WORKER": str(FAKES / "worker-with-fake-runtime")}
     yield Scenario("runtime", None, Machine("h200"), ["vector-add"], runtime)
     sizes = ["--m", "64", "--n", "32", "--k", "16"]
@@ -80,14 +105,21 @@ def other_scenarios() -> Iterator[Scenario]:
     slips = {"CUDA_VISIBLE_DEVICE": "0", "CUDA_LAUNCH_BLOCKING": "true", "CUDA_CACHE_DISABLE": "1"}
     yield Scenario("environment", None, Machine(), ["environment"], slips)
     yield Scenario("health", None, Machine("small-pair"), ["health"])
-    yield Scenario("bad-memory", "health.memory-errors", Machine("small", "bad_cell = 1"), ["health"])
+    yield Scenario(
+        "bad-memory", "health.memory-errors", Machine("small", "bad_cell = 1"), ["health"]
+    )
 
     machine = Machine()
     new = machine.write("/opt/app/new.fatbin", fatbin("sm_90", "compute_90"))
     old = machine.write("/opt/app/old.fatbin", fatbin("sm_70", "sm_80"))
     yield Scenario("inspect", "binary.no-kernel-image", machine, ["inspect", new, old])
     files = [machine.write(f"{ODD}/a.fatbin", fatbin("compute_80")), str(FAKES / "current")]
-    yield Scenario("inspect-elsewhere", "binary.ptx-too-new", machine, ["inspect", *files, "--arch", "80,90", "--driver", "535"])
+    yield Scenario(
+        "inspect-elsewhere",
+        "binary.ptx-too-new",
+        machine,
+        ["inspect", *files, "--arch", "80,90", "--driver", "535"],
+    )
 
 
 def all_scenarios() -> Iterator[Scenario]:

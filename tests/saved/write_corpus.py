@@ -7,8 +7,25 @@ from scenarios import all_scenarios
 from simulation import CORPUS, SCRATCH, SOURCE
 
 NAMES = [
-    "bad-memory", "bisection", "compat", "environment", "full", "hang", "health", "healthy", "hot",
-    "inspect", "list", "mismatch", "needs", "no-gpu", "odd-bytes", "query", "stub", "uvm-missing", "wrong-result",
+    "bad-memory",
+    "bisection",
+    "compat",
+    "environment",
+    "full",
+    "hang",
+    "health",
+    "healthy",
+    "hot",
+    "inspect",
+    "list",
+    "mismatch",
+    "needs",
+    "no-gpu",
+    "odd-bytes",
+    "query",
+    "stub",
+    "uvm-missing",
+    "wrong-result",
 ]
 
 for scenario in all_scenarios():

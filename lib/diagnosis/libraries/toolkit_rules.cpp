@@ -19,7 +19,8 @@ bool is_release(const std::optional<ToolkitVersion>& version) {
 Libraries toolkits_in_use(Arena& arena, const Installation& installation) {
   Libraries in_use;
   for (const ToolkitLibrary& runtime : installation.runtimes) {
-    if (is_release(runtime.version) && runtime.source <= ToolkitSource::kNvcc) in_use.push(arena, runtime);
+    if (is_release(runtime.version) && runtime.source <= ToolkitSource::kNvcc)
+      in_use.push(arena, runtime);
   }
   return in_use;
 }
