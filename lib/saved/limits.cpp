@@ -1,7 +1,6 @@
 #include "lib/saved/limits.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "lib/base/sorted.h"
 #include "lib/base/units.h"
@@ -150,11 +149,25 @@ class SizeCheck {
   size_t inspected_bytes_ = 0;
 };
 
+struct CheckKind {
+  std::optional<size_t> device;
+  Stage stage;
+  Route route;
+  auto operator<=>(const CheckKind&) const = default;
+};
+
+struct FailureKind {
+  Outcome outcome;
+  ErrorKind error;
+  int32_t code;
+  auto operator<=>(const FailureKind&) const = default;
+};
+
 // Only the worst run of each check in a burn-in reaches the rules.
 Status check_check_count(Arena& arena, const List<Check>& checks, size_t gpus, bool has_rounds) {
   const size_t limit = kMostChecksPerGpu * (gpus + 4);
   if (!has_rounds) return check_count(checks.size(), limit, {"checks"});
-  List<std::tuple<std::optional<size_t>, Stage, Route>> kinds;
+  List<CheckKind> kinds;
   for (const Check& check : checks) {
     insert_sorted(arena, kinds, {check.device, check.stage, check.route});
     TRY(check_count(kinds.size(), limit, {"different checks"}));
@@ -184,7 +197,7 @@ size_t count_repeated_paths(Arena& arena, const DriverCopies& copies) {
 Status check_search(Arena& arena, const Observation& observation) {
   const Subject& subject = observation.subjects[0];
   if (!subject.environment || !subject.installation) return {};
-  List<std::tuple<Outcome, ErrorKind, int32_t>> failures;
+  List<FailureKind> failures;
   for (const Check& check : observation.checks) {
     if (check.went_wrong())
       insert_sorted(arena, failures, {check.outcome, check.error, check.code});

@@ -31,7 +31,7 @@ Report replay(std::string_view file, cudaprobe_error& error) {
 }
 
 std::string adopt(char* text) {
-  const std::string copy = text == nullptr ? "" : text;
+  std::string copy = text == nullptr ? "" : text;
   cudaprobe_text_free(text);
   return copy;
 }

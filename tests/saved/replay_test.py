@@ -163,7 +163,9 @@ class Files(unittest.TestCase):
         with (
             ours,
             theirs,
-            subprocess.Popen([CLI, "replay", "-"], stdin=theirs, stdout=subprocess.PIPE) as child,
+            subprocess.Popen(
+                [CLI, "replay", "-"], stdin=theirs.fileno(), stdout=subprocess.PIPE
+            ) as child,
         ):
             ours.sendall(simulated("stub"))
             ours.shutdown(socket.SHUT_WR)
