@@ -37,9 +37,10 @@ Result<List<ComparedReport>> read_reports(Arena& arena, const cudaprobe_compare_
 void publish(cudaprobe_comparison& handle) {
   Arena& arena = handle.arena;
   const Comparison& model = handle.model;
+  const std::optional<size_t> odd = model.odd_one();
   handle.summary = {.headline = arena.c_string(headline(arena, model)),
                     .difference_count = model.differences.size(),
-                    .odd_index = model.odd ? static_cast<int32_t>(*model.odd) : CUDAPROBE_UNKNOWN};
+                    .odd_index = odd ? static_cast<int32_t>(*odd) : CUDAPROBE_UNKNOWN};
   for (const Difference& difference : model.differences) {
     List<cudaprobe_group> groups;
     for (const Group& group : difference.groups) {

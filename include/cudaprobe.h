@@ -528,9 +528,9 @@ typedef struct cudaprobe_group {
   size_t report_count;
 } cudaprobe_group;
 
-/* These three give NULL for a NULL comparison or an index past the end. The verdict and the cause
- * come first among the differences, then those that a finding depends on. The largest group comes
- * first. */
+/* These three give NULL for a NULL comparison or an index past the end. The differences start with
+ * those in "verdict", "cause" and findings, and go on with those that a finding depends on. The
+ * largest group comes first, and a report that did not observe the field is in none. */
 const cudaprobe_comparison_summary* cudaprobe_comparison_summarize(
     const cudaprobe_comparison* comparison);
 const cudaprobe_difference* cudaprobe_comparison_difference_at(

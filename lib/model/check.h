@@ -114,7 +114,7 @@ struct Check {
   int64_t duration_ns = 0;
   List<Measurement> measurements;
   List<NvrtcCopy> nvrtc;  // what a compile had to choose from
-  FIELDS(FIELD(stage), FIELD(route), OR_NONE(device), FIELD(peer), FIELD(outcome), FIELD(detail),
+  FIELDS(FIELD(stage), FIELD(route), OR_NONE(device), NOISE(peer), FIELD(outcome), NOISE(detail),
          FIELD(error), FIELD(library), FIELD(code), FIELD(system_error), FIELD(signal),
          FIELD(path_in_hand), NOISE(silent_ns), NOISE(duration_ns), FIELD(measurements),
          FIELD(nvrtc))

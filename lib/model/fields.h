@@ -9,8 +9,8 @@ namespace cudaprobe {
 
 enum class Tag : uint8_t {
   kPlain,
-  kNoise,     // differs between two runs on one machine, so it is not compared
-  kIdentity,  // names one machine, person or card, so it is not compared either
+  kNoise,     // differs between runs or like machines, so it is compared only if a finding needs it
+  kIdentity,  // names one machine, person or card, so it is never compared
   kVerbatim,  // a word that rules know, which stays as it is in an anonymous file
   kOrNone,    // an optional whose emptiness is a fact, and so is saved as null, never left out
 };

@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,18 @@ class Commands:
             for probe in PROBES:
                 root = ["--root", f"{folder}/root"]
                 yield self.run(*probe, *root, source=b"", FAKE_MACHINE=folder, **variables)
+
+    def compare(self) -> Iterator[Any]:
+        with tempfile.TemporaryDirectory() as scratch:
+            files = [f"{scratch}/{machine}.json" for machine, _ in SITUATIONS]
+            for file, (machine, variables) in zip(files, SITUATIONS):
+                folder = f"{self.tests}/machines/{machine}"
+                options = ["--root", f"{folder}/root", "--save", file]
+                self.run("doctor", *options, source=b"", FAKE_MACHINE=folder, **variables)
+            for file in files:
+                yield self.run("compare", files[0], file)
+                yield self.run("compare", files[0], files[0], file)
+            yield self.run("compare", *files)
 
     def profile(self) -> Iterator[Any]:
         program = [f"{self.tests}/profile/workload", "init", "spin:3:1500", "transfer:4096"]

@@ -46,6 +46,7 @@ struct Command {
   int usage_exit_status = kExitCannotRun;
 };
 
+extern const Command kCompareCommand;
 extern const Command kDoctorCommand;
 extern const Command kEnvironmentCommand;
 extern const Command kExplainCommand;

@@ -18,6 +18,7 @@ constexpr const Command* kCommands[] = {
     &kDoctorCommand,    &kEnvironmentCommand,    &kListCommand,    &kQueryCommand,
     &kVectorAddCommand, &kMatrixMultiplyCommand, &kHealthCommand,  &kInspectCommand,
     &kJitCommand,       &kProfileCommand,        &kExplainCommand, &kReplayCommand,
+    &kCompareCommand,
 };
 
 int run_command(const char* program, const Command& command, std::span<char*> words) {

@@ -1,6 +1,7 @@
 cli = executable(
   'cudaprobe',
   'arguments.cpp',
+  'compare.cpp',
   'doctor.cpp',
   'explain.cpp',
   'health.cpp',

@@ -9,14 +9,6 @@
 namespace cudaprobe::cli {
 namespace {
 
-bool shows_colors(const char* output_path) {
-  const char* no_color = getenv("NO_COLOR");
-  const char* terminal = getenv("TERM");
-  return output_path == nullptr && isatty(STDOUT_FILENO) != 0 &&
-         (no_color == nullptr || *no_color == '\0') &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
 // One would replace the other.
 bool are_one_destination(const char* save_path, const char* output_path) {
   const std::string_view output = output_path == nullptr ? "-" : output_path;
@@ -24,6 +16,14 @@ bool are_one_destination(const char* save_path, const char* output_path) {
 }
 
 }  // namespace
+
+bool shows_colors(const char* output_path) {
+  const char* no_color = getenv("NO_COLOR");
+  const char* terminal = getenv("TERM");
+  return output_path == nullptr && isatty(STDOUT_FILENO) != 0 &&
+         (no_color == nullptr || *no_color == '\0') &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
 
 cudaprobe_format read_format(const Arguments& arguments) {
   const std::string_view name = arguments.format();

@@ -89,6 +89,9 @@ LibraryText text_from(Render render, const Source* source, Form form) {
   return LibraryText(text);
 }
 
+// Whether text that goes there is for a terminal that wants colours.
+bool shows_colors(const char* output_path);
+
 // From --format and --json.
 cudaprobe_format read_format(const Arguments& arguments);
 

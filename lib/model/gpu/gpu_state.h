@@ -15,7 +15,7 @@ struct KernelGpu {
   std::optional<uint32_t> minor;
   bool excluded = false;
   bool off_the_bus = false;
-  FIELDS(FIELD(device), FIELD(minor), FIELD(excluded), FIELD(off_the_bus))
+  FIELDS(FIELD(device), NOISE(minor), FIELD(excluded), FIELD(off_the_bus))
 };
 
 struct GpuProcess {

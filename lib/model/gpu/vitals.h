@@ -41,7 +41,7 @@ struct Vitals {
   std::optional<PcieLink> best_link;  // that the card and its slot both have
   Recovery recovery = Recovery::kNone;
   bool is_vgpu = false;
-  FIELDS(NOISE(celsius), FIELD(slowdown_celsius), NOISE(corrected_errors), FIELD(remapped_rows),
+  FIELDS(NOISE(celsius), FIELD(slowdown_celsius), NOISE(corrected_errors), NOISE(remapped_rows),
          NOISE(throttle_reasons), NOISE(is_at_speed), NOISE(link), FIELD(best_link),
          FIELD(recovery), FIELD(is_vgpu))
 };

@@ -96,7 +96,7 @@ struct Node {
   uint32_t owner = 0;
   uint32_t group = 0;
   Errno access_error = Errno::kNone;  // EACCES is the node's own mode; EPERM is the device cgroup
-  FIELDS(FIELD(path), FIELD(exists), FIELD(is_device), FIELD(number), FIELD(mode), FIELD(owner),
+  FIELDS(FIELD(path), FIELD(exists), FIELD(is_device), NOISE(number), FIELD(mode), FIELD(owner),
          FIELD(group), FIELD(access_error))
 
   bool can_open() const { return exists && is_device && access_error == Errno::kNone; }

@@ -1,3 +1,4 @@
+// What differs between reports. docs/compare.md says what users see of it.
 #pragma once
 
 #include <span>
@@ -8,12 +9,13 @@
 namespace cudaprobe {
 
 struct ComparedReport {
-  std::string_view label;
+  std::string_view label;  // if all are empty, host names or numbers take their place
   const Observation* observation = nullptr;
   const Conclusion* conclusion = nullptr;
 };
 
-// The result lives in the arena, and can be trusted only if that has not run out.
+// Of two reports or more. The result shares nothing with them, and can be trusted only if the arena
+// has not run out.
 Comparison compare(Arena& arena, std::span<const ComparedReport> reports);
 
 }  // namespace cudaprobe

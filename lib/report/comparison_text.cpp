@@ -1,0 +1,250 @@
+#include <algorithm>
+
+#include "lib/base/strings.h"
+#include "lib/report/comparison.h"
+
+namespace cudaprobe {
+namespace {
+
+using enum DifferenceKind;
+
+// Among three reports or more.
+constexpr size_t kMostNames = 3;
+constexpr size_t kMostGroups = 5;
+constexpr size_t kMostRows = 12;
+
+// Of the table of two reports. What is wider takes a line for each report.
+constexpr size_t kWidestField = 50;
+constexpr size_t kWidestValue = 28;
+
+// "a, b, c and 4 more"
+std::string_view some_of(Arena& arena, const List<std::string_view>& names) {
+  const size_t shown = std::min(names.size(), kMostNames);
+  const std::string_view listed = join(arena, {names.begin(), shown}, ", ");
+  return shown == names.size() ? listed
+                               : arena.concat({listed, " and ", names.size() - shown, " more"});
+}
+
+std::string_view labels_of(Arena& arena, const Comparison& comparison,
+                           const List<size_t>& reports) {
+  if (reports.size() > kMostNames && 2 * reports.size() > comparison.reports.size())
+    return count_of(arena, reports.size(), "report");
+  List<std::string_view> labels;
+  for (const size_t index : reports) labels.push(arena, comparison.reports[index].label);
+  return some_of(arena, labels);
+}
+
+// What was observed says more than what was concluded from it.
+std::string_view fields_of(Arena& arena, const Comparison& comparison, const Outliers& outliers) {
+  List<std::string_view> concluded;
+  List<std::string_view> observed;
+  for (const size_t index : outliers.differences) {
+    const Difference& each = comparison.differences[index];
+    (each.kind < kDecisive ? concluded : observed)
+        .push(arena, each.kind == kNotObserved ? "what was observed" : each.field);
+  }
+  return some_of(arena, observed.empty() ? concluded : observed);
+}
+
+std::string_view verdict_text(Arena& arena, const ReportOutline& report) {
+  if (report.cause.empty()) return name_of(report.verdict);
+  return arena.concat({name_of(report.verdict), " (", report.cause, ')'});
+}
+
+std::string_view headline_of_two(Arena& arena, const Comparison& comparison) {
+  const List<Difference>& all = comparison.differences;
+  const Difference* decisive =
+      all.find([](const Difference& each) { return each.kind == kDecisive; });
+  const std::string_view count = count_of(arena, all.size(), "difference");
+  if (decisive != nullptr)
+    return arena.concat({count, "; ", decisive->finding, " depends on ", decisive->field});
+  if (all[0].kind < kDecisive)
+    return arena.concat({count, "; no single value accounts for those in the findings"});
+  return arena.concat({count, ", with the same verdict and findings"});
+}
+
+std::string_view headline_of_many(Arena& arena, const Comparison& comparison) {
+  const size_t total = comparison.reports.size();
+  const size_t lesser = comparison.lesser_outlier_count;
+  const std::string_view aside =
+      lesser == 0 ? ""
+                  : arena.concat({"; ", lesser, lesser == 1 ? " other differs" : " others differ",
+                                  " in lesser ways"});
+  if (const std::optional<size_t> odd = comparison.odd_one()) {
+    return arena.concat({comparison.reports[*odd].label, " is the odd one out of ", total, ", in ",
+                         fields_of(arena, comparison, comparison.outliers[0]), aside});
+  }
+  if (comparison.outliers.empty()) {
+    return arena.concat({"No odd one out: the ", total, " reports are split, with no majority, on ",
+                         comparison.differences[0].field});
+  }
+  size_t count = 0;
+  for (const Outliers& each : comparison.outliers) count += each.reports.size();
+  return arena.concat(
+      {"No single odd one out: ", count, " of ", total, " reports stand apart", aside});
+}
+
+std::string_view heading_of(Arena& arena, const Difference& difference) {
+  switch (difference.kind) {
+    case kVerdict: return "Verdicts";
+    case kFinding: return "Findings";
+    case kDecisive: return arena.concat({"What ", difference.finding, " depends on"});
+    case kOther: return "Other differences";
+    case kNotObserved: break;
+  }
+  return "Not compared";
+}
+
+class ComparisonWriter {
+ public:
+  ComparisonWriter(Arena& arena, const Comparison& comparison, Text& out)
+      : arena_(arena),
+        comparison_(comparison),
+        out_(out),
+        is_pair_(comparison.reports.size() == 2) {}
+
+  void write() {
+    const List<Difference>& all = comparison_.differences;
+    out_.line({headline(arena_, comparison_)});
+    if (all.empty()) return;
+    is_pair_ ? write_pair() : write_outliers();
+    for (const Difference* first = all.begin(); first != all.end();) {
+      const Difference* end = std::find_if(first, all.end(), [first](const Difference& each) {
+        return each.kind != first->kind || each.finding != first->finding;
+      });
+      if (!is_pair_ || first->kind != kVerdict) write_section({first, end});
+      first = end;
+    }
+  }
+
+ private:
+  void write_pair() {
+    out_.line({});
+    const size_t width = std::max(label(0).size(), label(1).size());
+    for (const ReportOutline& report : comparison_.reports) {
+      out_.append_printable({"  ", report.label, "  "});
+      out_.pad_to(width + 4);
+      out_.line(
+          {verdict_text(arena_, report), report.cause.empty() ? "" : ": ", report.cause_summary});
+    }
+    field_width_ = kWidestField / 2;
+    value_width_ = label(0).size();
+    for (const Difference& each : comparison_.differences) {
+      if (!fits_in_row(each)) continue;
+      field_width_ = std::max(field_width_, each.field.size());
+      value_width_ = std::max(value_width_, each.groups[0].value.size());
+    }
+  }
+
+  void write_outliers() {
+    const List<Outliers>& all = comparison_.outliers;
+    if (all.empty()) return;
+    write_heading("Standing apart");
+    for (size_t i = 0; i < std::min(all.size(), kMostRows); ++i) {
+      out_.line({"  ", labels_of(arena_, comparison_, all[i].reports), ": ",
+                 fields_of(arena_, comparison_, all[i])});
+    }
+    if (all.size() > kMostRows) write_omission(all.size() - kMostRows);
+  }
+
+  void write_section(std::span<const Difference> differences) {
+    const std::string_view heading = heading_of(arena_, differences[0]);
+    if (is_pair_ && std::ranges::any_of(differences, [this](const Difference& each) {
+          return fits_in_row(each);
+        })) {
+      out_.line({});
+      out_.append_colored(Color::kCyan, {heading});
+      // pad_to would count the colour's bytes.
+      const size_t column = field_width_ + 4;
+      if (heading.size() + 2 > column) out_.line({});
+      for (size_t at = heading.size() + 2 > column ? 0 : heading.size(); at < column; ++at)
+        out_.append({' '});
+      out_.append_printable({label(0)});
+      for (size_t at = label(0).size(); at < value_width_ + 2; ++at) out_.append({' '});
+      out_.line({label(1)});
+    } else {
+      write_heading(heading);
+    }
+    List<const Difference*> ordered;
+    for (const Difference& each : differences) ordered.push(arena_, &each);
+    // What few reports have is likelier to be the fault, so that is not what gets cut.
+    if (!is_pair_ && ordered.size() > kMostRows) {
+      std::ranges::sort(ordered, {}, [](const Difference* each) {
+        return std::pair(SIZE_MAX - each->groups[0].reports.size(), each);
+      });
+    }
+    const size_t shown = is_pair_ ? ordered.size() : std::min(ordered.size(), kMostRows);
+    for (size_t i = 0; i < shown; ++i) write_difference(*ordered[i]);
+    if (shown < ordered.size()) write_omission(ordered.size() - shown);
+  }
+
+  void write_difference(const Difference& difference) {
+    const List<Group>& groups = difference.groups;
+    if (difference.kind == kNotObserved) {
+      const Group& lacking = groups[groups[0].value == kUnobserved ? 0 : 1];
+      return out_.line({"  not observed in ", labels_of(arena_, comparison_, lacking.reports), ": ",
+                        difference.field});
+    }
+    if (fits_in_row(difference)) {
+      out_.append_printable({"  ", difference.field, "  "});
+      out_.pad_to(field_width_ + 4);
+      out_.append_printable({groups[0].value, "  "});
+      out_.pad_to(field_width_ + value_width_ + 6);
+      return out_.line({groups[1].value});
+    }
+    out_.line({"  ", difference.field});
+    List<std::string_view> labels;
+    size_t width = 0;
+    for (size_t i = 0; i < std::min(groups.size(), kMostGroups); ++i) {
+      const std::string_view who = labels_of(arena_, comparison_, groups[i].reports);
+      labels.push(arena_, who);
+      width = std::max(width, who.size());
+    }
+    for (size_t i = 0; i < labels.size(); ++i) {
+      out_.append_printable({"    ", labels[i], "  "});
+      out_.pad_to(width + 6);
+      out_.line({groups[i].value});
+    }
+    if (groups.size() > kMostGroups)
+      out_.line({"    and ", count_of(arena_, groups.size() - kMostGroups, "more value")});
+  }
+
+  void write_heading(std::string_view heading) {
+    out_.line({});
+    out_.append_colored(Color::kCyan, {heading});
+    out_.line({});
+  }
+
+  void write_omission(size_t count) { out_.line({"  and ", count, " more; --json has them all"}); }
+
+  bool fits_in_row(const Difference& difference) const {
+    return is_pair_ && difference.kind != kVerdict && difference.kind != kNotObserved &&
+           difference.field.size() <= kWidestField &&
+           difference.groups[0].value.size() <= kWidestValue;
+  }
+
+  std::string_view label(size_t index) const { return comparison_.reports[index].label; }
+
+  Arena& arena_;
+  const Comparison& comparison_;
+  Text& out_;
+  bool is_pair_;
+  size_t field_width_ = 0;
+  size_t value_width_ = 0;
+};
+
+}  // namespace
+
+std::string_view headline(Arena& arena, const Comparison& comparison) {
+  const size_t count = comparison.reports.size();
+  if (!comparison.differences.empty())
+    return count == 2 ? headline_of_two(arena, comparison) : headline_of_many(arena, comparison);
+  return arena.concat({"No differences: ", count == 2 ? "both" : arena.concat({"all ", count}),
+                       " reports say ", verdict_text(arena, comparison.reports[0])});
+}
+
+void write_text(Arena& arena, const Comparison& comparison, Text& out) {
+  ComparisonWriter(arena, comparison, out).write();
+}
+
+}  // namespace cudaprobe

@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "lib/os/files.h"
+#include "tools/cli/probing.h"
+
+namespace cudaprobe::cli {
+namespace {
+
+using Comparison = std::unique_ptr<cudaprobe_comparison, FreeWith<cudaprobe_comparison_free>>;
+
+constexpr Option kOptions[] = {kTextOrJsonOption, kJsonOption, kOutputOption};
+
+constexpr Example kExamples[] = {
+    {"See what differs between the machine that works and the one that does not",
+     "compare good.json bad.json"},
+    {"Find the odd one among the nodes of a cluster", "compare nodes/*.json"},
+};
+
+bool is_standard(std::string_view path) {
+  return path == "-";
+}
+
+// Says why, if it returns false.
+bool check_paths(std::span<char*> paths, const char* output_path) {
+  if (paths.size() < 2) {
+    complain({"compare takes two or more files that --save wrote"});
+    return false;
+  }
+  if (std::ranges::count_if(paths, is_standard) > 1) {
+    complain({"standard input holds one file, and - is named more than once"});
+    return false;
+  }
+  const auto would_be_lost = [output_path](const char* path) {
+    return is_same_file(output_path, is_standard(path) ? "/dev/stdin" : path);
+  };
+  if (output_path == nullptr || is_standard(output_path) ||
+      std::ranges::none_of(paths, would_be_lost)) {
+    return true;
+  }
+  complain({output_path, " is a file to compare, and would be lost; name another to write"});
+  return false;
+}
+
+// Says why, if it returns null.
+Comparison compare_files(std::span<char*> paths) {
+  Arena arena;
+  const std::span<cudaprobe_report*> reports = arena.make_array<cudaprobe_report*>(paths.size());
+  if (!arena.status()) {
+    complain({arena.status().error().message});
+    return nullptr;
+  }
+  // Every damaged file is named, so that one run finds them all.
+  std::ranges::transform(paths, reports.begin(),
+                         [](const char* path) { return replay_file(path).release(); });
+  const cudaprobe_compare_options options = {sizeof options, static_cast<uint32_t>(paths.size()),
+                                             reports.data(), paths.data()};
+  cudaprobe_comparison* comparison = nullptr;
+  cudaprobe_error error;
+  if (std::ranges::count(reports, nullptr) == 0 &&
+      cudaprobe_compare(&options, &comparison, &error) != CUDAPROBE_OK) {
+    complain({error.message});
+  }
+  std::ranges::for_each(reports, cudaprobe_report_free);
+  return Comparison(comparison);
+}
+
+int run(const Arguments& arguments) {
+  const char* output_path = arguments.value("--output");
+  if (!check_paths(arguments.operands(), output_path)) return kExitCannotRun;
+  const Comparison comparison = compare_files(arguments.operands());
+  if (!comparison) return kExitCannotRun;
+  const cudaprobe_format format = read_format(arguments);
+  const bool has_colors = format == CUDAPROBE_FORMAT_TEXT && shows_colors(output_path);
+  const LibraryText text = text_from(cudaprobe_comparison_render, comparison.get(),
+                                     has_colors ? CUDAPROBE_FORMAT_COLORED_TEXT : format);
+  if (!text || !write_output(output_path, {text.get()})) return kExitCannotRun;
+  return cudaprobe_comparison_summarize(comparison.get())->difference_count == 0 ? kExitOk
+                                                                                 : kExitFailed;
+}
+
+}  // namespace
+
+constexpr Command kCompareCommand = {
+    .name = "compare",
+    .summary = "Say what differs between saved files, and which is the odd one out",
+    .options = kOptions,
+    .examples = kExamples,
+    .run = run,
+    .operands = Operands::kAnywhere,
+    .operands_usage = "FILE FILE..."};
+
+}  // namespace cudaprobe::cli
