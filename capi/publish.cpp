@@ -1,5 +1,6 @@
 // From the conclusion to the public structs.
 #include "capi/report.h"
+#include "lib/base/scratch_arena.h"
 #include "lib/base/strings.h"
 #include "lib/diagnosis/diagnose.h"
 #include "lib/report/text.h"
@@ -14,7 +15,8 @@ int32_t index_or_unknown(std::optional<size_t> index) {
 WithItems<cudaprobe_device, cudaprobe_attribute> to_public(Arena& arena, const Device& device,
                                                            const DeviceVerdict& judged) {
   List<cudaprobe_attribute> attributes;
-  for (const auto& [key, value] : keyed_attributes(arena, device)) {
+  ScratchArena scratch(arena);
+  for (const auto& [key, value] : keyed_attributes(scratch, device)) {
     attributes.push(arena, {arena.c_string(key), value});
   }
   const Capability capability =

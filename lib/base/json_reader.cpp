@@ -1,6 +1,7 @@
 #include "lib/base/json_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "lib/base/strings.h"
@@ -8,9 +9,34 @@
 namespace cudaprobe {
 namespace {
 
+// The bytes that stand for themselves in a string, each alone.
+constexpr std::array<bool, 256> kIsPlain = [] {
+  std::array<bool, 256> is_plain{};
+  for (size_t byte = ' '; byte < 0x80; ++byte) is_plain[byte] = byte != '"' && byte != '\\';
+  return is_plain;
+}();
+
 bool is_word_letter(char letter) {
   return (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') || letter == '-' ||
          letter == '+' || letter == '.' || letter == 'E';
+}
+
+// Half of a saved file is indentation, so that goes in strides.
+std::string_view after_space(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";  // which mail clients indent with
+  const auto skip = [&text](std::string_view space) {
+    const bool is_there =
+        text.size() >= space.size() && std::string_view(text.data(), space.size()) == space;
+    if (is_there) text.remove_prefix(space.size());
+    return is_there;
+  };
+  while (!text.empty() && (text.front() <= ' ' || text.front() > '~')) {
+    if (!skip("\n") && !skip(" ") && !skip("\r") && !skip("\t") && !skip(kNoBreakSpace)) break;
+    while (skip("    ")) {
+    }
+    skip("  ");
+  }
+  return text;
 }
 
 void append_utf8(Text& out, uint32_t point) {
@@ -32,18 +58,8 @@ Error JsonReader::error(Pieces what) const {
 }
 
 char JsonReader::peek() {
-  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";  // which mail clients indent with
-  while (!rest_.empty()) {
-    const char next = rest_.front();
-    if (next == ' ' || next == '\n' || next == '\r' || next == '\t') {
-      rest_.remove_prefix(1);
-    } else if (next == kNoBreakSpace[0] && starts_with(rest_, kNoBreakSpace)) {
-      rest_.remove_prefix(kNoBreakSpace.size());
-    } else {
-      return next;
-    }
-  }
-  return '\0';
+  if (rest_.empty() || rest_.front() <= ' ' || rest_.front() > '~') rest_ = after_space(rest_);
+  return rest_.empty() ? '\0' : rest_.front();
 }
 
 bool JsonReader::consume(char expected) {
@@ -81,13 +97,14 @@ Result<std::string_view> JsonReader::read_string() {
   if (!consume('"')) return error({"expected a text in straight double quotes"});
   unescaped_.clear();
   for (size_t size = 0;;) {
+    while (size < rest_.size() && kIsPlain[static_cast<unsigned char>(rest_[size])]) ++size;
     const auto next = size < rest_.size() ? static_cast<unsigned char>(rest_[size]) : 0;
-    if (next >= ' ' && next != '"' && next != '\\') {
-      const size_t bytes = next < 0x80 ? 1 : first_utf8_character(drop(rest_, size)).size();
+    if (next >= 0x80) {
+      const size_t bytes = first_utf8_character(drop(rest_, size)).size();
       size += bytes;
       if (bytes > 0) continue;
     }
-    const std::string_view plain = take(rest_, size);
+    const std::string_view plain(rest_.data(), size);
     rest_.remove_prefix(std::exchange(size, 0));
     if (next >= 0x80) return error({"a text is not in UTF-8; save the file in that encoding"});
     if (next < ' ') return error({"a text is broken by a line end or another control character"});
@@ -128,8 +145,9 @@ Status JsonReader::read_escape() {
 
 Result<std::string_view> JsonReader::read_word() {
   peek();
-  const std::string_view word = take(
-      rest_, static_cast<size_t>(std::ranges::find_if_not(rest_, is_word_letter) - rest_.begin()));
+  size_t size = 0;
+  while (size < rest_.size() && is_word_letter(rest_[size])) ++size;
+  const std::string_view word(rest_.data(), size);
   rest_.remove_prefix(word.size());
   if (word.empty()) return error({"expected a number, true, false or null"});
   return word;

@@ -58,9 +58,10 @@ std::string_view headline_of_two(Arena& arena, const Comparison& comparison) {
   const std::string_view count = count_of(arena, all.size(), "difference");
   if (decisive != nullptr)
     return arena.concat({count, "; ", decisive->finding, " depends on ", decisive->field});
-  if (all[0].kind < kDecisive)
+  if (all.find([](const Difference& each) { return each.kind == kFinding; }) != nullptr)
     return arena.concat({count, "; no single value accounts for those in the findings"});
-  return arena.concat({count, ", with the same verdict and findings"});
+  return arena.concat(
+      {count, ", with the same ", all[0].kind == kVerdict ? "" : "verdict and ", "findings"});
 }
 
 std::string_view headline_of_many(Arena& arena, const Comparison& comparison) {
@@ -138,7 +139,7 @@ class ComparisonWriter {
 
   void write_outliers() {
     const List<Outliers>& all = comparison_.outliers;
-    if (all.empty()) return;
+    if (all.empty() || comparison_.odd_one()) return;
     write_heading("Standing apart");
     for (size_t i = 0; i < std::min(all.size(), kMostRows); ++i) {
       out_.line({"  ", labels_of(arena_, comparison_, all[i].reports), ": ",

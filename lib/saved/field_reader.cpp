@@ -41,12 +41,15 @@ void FieldReader::note_missing(const char* name) {
 }
 
 Status FieldReader::read_fields(std::span<Slot> slots) {
+  auto next = slots.begin();  // as they were written, each follows the last
   const auto read_member = [&](std::string_view key) -> Status {
+    const auto has_key = [key](const Slot& each) { return each.name == key; };
     const auto slot =
-        std::ranges::find_if(slots, [key](const Slot& each) { return each.name == key; });
+        next != slots.end() && has_key(*next) ? next : std::ranges::find_if(slots, has_key);
     if (slot == slots.end())
       return error({"has a field \"", take(key, 100), "\" that its version does not have"});
     if (std::exchange(slot->is_present, true)) return error({"has ", slot->name, " twice"});
+    next = slot + 1;
     const Place place{slot->name, place_};
     place_ = &place;
     const Status status = read_slot(*slot);

@@ -4,6 +4,7 @@ lib_sources += files(
   'compare/compare.cpp',
   'compare/dependence.cpp',
   'compare/line.cpp',
+  'compare/match.cpp',
   'compare/outliers.cpp',
   'compare/part.cpp',
   'compare/scrubber.cpp',

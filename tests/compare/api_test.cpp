@@ -35,9 +35,11 @@ Comparison compare(const std::vector<const cudaprobe_report*>& reports,
   return {comparison, cudaprobe_comparison_free};
 }
 
-std::string render(const Comparison& comparison, cudaprobe_format format, cudaprobe_error* error = nullptr) {
+std::string render(const Comparison& comparison, cudaprobe_format format,
+                   cudaprobe_error* error = nullptr) {
   char* text = nullptr;
-  if (cudaprobe_comparison_render(comparison.get(), format, &text, error) != CUDAPROBE_OK) return "";
+  if (cudaprobe_comparison_render(comparison.get(), format, &text, error) != CUDAPROBE_OK)
+    return "";
   const std::string copy = text;
   cudaprobe_text_free(text);
   return copy;
@@ -73,7 +75,8 @@ WRAP(void*, realloc, (void* block, size_t size)) {
   return refuses() ? nullptr : __real_realloc(block, size);
 }
 
-WRAP(void*, _ZN9cudaprobe5Arena8allocateEmm, (cudaprobe::Arena * arena, size_t count, size_t size)) {
+WRAP(void*, _ZN9cudaprobe5Arena8allocateEmm,
+     (cudaprobe::Arena * arena, size_t count, size_t size)) {
   if (refuses()) arena->mark_failed();
   return __real__ZN9cudaprobe5Arena8allocateEmm(arena, count, size);
 }
@@ -105,20 +108,23 @@ TEST_CASE("a comparison outlives its reports and labels, and leaves them as they
   }
   const cudaprobe_comparison_summary& summary = *cudaprobe_comparison_summarize(comparison.get());
   CHECK(summary.odd_index == 1);
-  CHECK_CONTAINS(summary.headline, "the sick node is the odd one out of 3, in CUDA_VISIBLE_DEVICES");
+  CHECK_CONTAINS(summary.headline,
+                 "the sick node is the odd one out of 3, in CUDA_VISIBLE_DEVICES");
   CHECK(cudaprobe_comparison_difference_at(comparison.get(), summary.difference_count) == nullptr);
 
   const Json json = Json::parse(render(comparison, CUDAPROBE_FORMAT_JSON));
   REQUIRE(json["differences"].size() == summary.difference_count);
   for (size_t i = 0; i < summary.difference_count; ++i) {
-    const cudaprobe_difference& difference = *cudaprobe_comparison_difference_at(comparison.get(), i);
+    const cudaprobe_difference& difference =
+        *cudaprobe_comparison_difference_at(comparison.get(), i);
     const Json& expected = json["differences"][i];
     CHECK(difference.field == expected["field"].text());
     CHECK(difference.finding == (expected["finding"].is_null() ? "" : expected["finding"].text()));
     REQUIRE(difference.group_count == 2);
     const cudaprobe_group& most = *cudaprobe_comparison_group_at(comparison.get(), i, 0);
     CHECK(most.value == expected["groups"][0]["value"].text());
-    CHECK(std::vector(most.report_indices, most.report_indices + most.report_count) == std::vector<size_t>{0, 2});
+    CHECK(std::vector(most.report_indices, most.report_indices + most.report_count) ==
+          std::vector<size_t>{0, 2});
     CHECK(cudaprobe_comparison_group_at(comparison.get(), i, 2) == nullptr);
   }
   CHECK_CONTAINS(render(comparison, CUDAPROBE_FORMAT_COLORED_TEXT), "\x1b[");

@@ -32,7 +32,8 @@ void measure(const std::string& cli, const std::string& fixture) {
   Command checksum = {"md5sum"};
   for (size_t node = 0; node < kFileCount; ++node) {
     const std::string path = folder / ("node" + std::to_string(node) + ".json");
-    const std::string& text = node % 300 == 299 ? faulty[node / 300] : healthy[node % kDistinctRuns];
+    const std::string& text =
+        node % 300 == 299 ? faulty[node / 300] : healthy[node % kDistinctRuns];
     write_file(path, replaced(text, "-7d44-", "-" + std::to_string(1000 + node) + "-"));
     compare.push_back(path);
     checksum.push_back(path);

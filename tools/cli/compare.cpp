@@ -69,10 +69,9 @@ int run(const Arguments& arguments) {
   if (!check_paths(arguments.operands(), output_path)) return kExitCannotRun;
   const Comparison comparison = compare_files(arguments.operands());
   if (!comparison) return kExitCannotRun;
-  const cudaprobe_format format = read_format(arguments);
-  const bool has_colors = format == CUDAPROBE_FORMAT_TEXT && shows_colors(output_path);
+
   const LibraryText text = text_from(cudaprobe_comparison_render, comparison.get(),
-                                     has_colors ? CUDAPROBE_FORMAT_COLORED_TEXT : format);
+                                     colored_if_wanted(read_format(arguments), output_path));
   if (!text || !write_output(output_path, {text.get()})) return kExitCannotRun;
   return cudaprobe_comparison_summarize(comparison.get())->difference_count == 0 ? kExitOk
                                                                                  : kExitFailed;

@@ -9,14 +9,6 @@
 namespace cudaprobe::cli {
 namespace {
 
-// One would replace the other.
-bool are_one_destination(const char* save_path, const char* output_path) {
-  const std::string_view output = output_path == nullptr ? "-" : output_path;
-  return save_path != nullptr && (output == save_path || is_same_file(save_path, output));
-}
-
-}  // namespace
-
 bool shows_colors(const char* output_path) {
   const char* no_color = getenv("NO_COLOR");
   const char* terminal = getenv("TERM");
@@ -25,10 +17,23 @@ bool shows_colors(const char* output_path) {
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
+// One would replace the other.
+bool are_one_destination(const char* save_path, const char* output_path) {
+  const std::string_view output = output_path == nullptr ? "-" : output_path;
+  return save_path != nullptr && (output == save_path || is_same_file(save_path, output));
+}
+
+}  // namespace
+
 cudaprobe_format read_format(const Arguments& arguments) {
   const std::string_view name = arguments.format();
   if (name == "prometheus") return CUDAPROBE_FORMAT_PROMETHEUS;
   return name == "json" ? CUDAPROBE_FORMAT_JSON : CUDAPROBE_FORMAT_TEXT;
+}
+
+cudaprobe_format colored_if_wanted(cudaprobe_format format, const char* output_path) {
+  const bool has_colors = format == CUDAPROBE_FORMAT_TEXT && shows_colors(output_path);
+  return has_colors ? CUDAPROBE_FORMAT_COLORED_TEXT : format;
 }
 
 std::optional<Probing> Probing::from(const Arguments& arguments) {
@@ -69,8 +74,7 @@ int Probing::finish(const Report& report, std::string_view preamble) const {
   const bool is_saved = save(report);  // if not, the report is still worth having
   const bool is_text = format == CUDAPROBE_FORMAT_TEXT;
   const LibraryText text =
-      text_from(cudaprobe_report_render, report.get(),
-                is_text && shows_colors(output_path) ? CUDAPROBE_FORMAT_COLORED_TEXT : format);
+      text_from(cudaprobe_report_render, report.get(), colored_if_wanted(format, output_path));
   if (!text || !write_output(output_path, {is_text ? preamble : "", text.get()}) || !is_saved)
     return kExitCannotRun;
   const cudaprobe_summary& summary = *cudaprobe_report_summary(report.get());

@@ -89,11 +89,11 @@ LibraryText text_from(Render render, const Source* source, Form form) {
   return LibraryText(text);
 }
 
-// Whether text that goes there is for a terminal that wants colours.
-bool shows_colors(const char* output_path);
-
 // From --format and --json.
 cudaprobe_format read_format(const Arguments& arguments);
+
+// Text becomes coloured if it goes to a terminal that wants colours.
+cudaprobe_format colored_if_wanted(cudaprobe_format format, const char* output_path);
 
 // From a file that --save wrote, or standard input for "-". Says why, if it returns null.
 Report replay_file(const char* path);

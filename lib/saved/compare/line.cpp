@@ -23,7 +23,7 @@ std::strong_ordering order_of_groups(const Line& left, const Line& right) {
 
 std::strong_ordering order_of_content(const Line& left, const Line& right) {
   const auto outline = [](const Line& line) {
-    return std::tuple(line.kind, line.name, line.gpus.empty(),
+    return std::tuple(line.kind, line.name, line.gpus.empty() ? "" : line.gpu_prefix,
                       line.finding.value_or(FindingKey()).id);
   };
   const std::strong_ordering ordering = outline(left) <=> outline(right);
@@ -104,7 +104,8 @@ List<Line> merge_not_observed(Arena& arena, const List<Line>& lines) {
 
 std::string_view field_text(Arena& arena, const Line& line) {
   List<std::string_view> words;
-  if (!line.gpus.empty()) words.push(arena, arena.concat({"GPU ", ranges_text(arena, line.gpus)}));
+  if (!line.gpus.empty())
+    words.push(arena, arena.concat({line.gpu_prefix, ranges_text(arena, line.gpus)}));
   if (!line.name.empty()) words.push(arena, line.name);
   // Other sources number the GPUs in PCI order, which need not be CUDA's.
   const bool is_plain = !line.name.empty() && std::ranges::count(line.sources, kSelected) != 0;

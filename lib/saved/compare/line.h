@@ -26,6 +26,7 @@ struct Line {
   DifferenceKind kind = DifferenceKind::kOther;
   std::string_view name;
   List<uint32_t> gpus;  // ascending
+  std::string_view gpu_prefix = "GPU ";
   List<std::string_view> sources;
   List<Group> groups;  // noise has none until a finding depends on it
   List<Site> sites;

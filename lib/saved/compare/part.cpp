@@ -54,11 +54,12 @@ std::optional<std::string_view> describe(const Reading& reading, const Part& par
     return integer_text(arena, part.key.name, static_cast<uint64_t>(value), std::is_signed_v<T>);
   } else if constexpr (NamedEnum<T>) {
     return name_of(value).empty() ? kNoName : name_of(value);
+  } else if constexpr (requires { text_of(reading, part, value); }) {
+    return text_of(reading, part, value);
   } else if constexpr (kIsOptional<T>) {
     if (value) return describe(reading, part, *value);
     return part.tag == Tag::kOrNone ? std::optional(kNoName) : std::nullopt;
-  } else if constexpr (requires { text_of(reading, part, value); }) {
-    return text_of(reading, part, value);
+
   } else if constexpr (requires { requires Word<std::ranges::range_value_t<T>>; }) {
     List<std::string_view> words;
     for (const auto& item : value) words.push(arena, *describe(reading, part, item));

@@ -15,7 +15,8 @@ struct Shape;
 struct Key {
   std::string_view name;
   std::optional<uint32_t> gpu;
-  const char* source = nullptr;   // who lists the GPU
+  const char* gpu_prefix = "GPU ";  // in front of its number
+  const char* source = nullptr;     // who lists the GPU
   const char* absent = "absent";  // to say of a report without it; null if that did not observe it
   bool stands_alone = false;      // its name is clear without the names around it
 };

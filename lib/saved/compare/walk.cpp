@@ -1,18 +1,12 @@
 #include "lib/saved/compare/walk.h"
 
-#include <tuple>
-
 #include "lib/base/scratch_arena.h"
 #include "lib/base/strings.h"
+#include "lib/saved/compare/match.h"
 #include "lib/saved/compare/wording.h"
 
 namespace cudaprobe::comparing {
 namespace {
-
-struct ReportPart {
-  size_t report = 0;
-  Part part;
-};
 
 // The parts with one key, and the owners that they were looked for in. Both by ascending report.
 struct Place {
@@ -31,13 +25,23 @@ void add_names(Arena& arena, const Place& place, bool is_last, List<std::string_
   const Key& key = place.first().key;
   const bool names_gpu = key.gpu && line.gpus.empty();
   if (names_gpu || key.stands_alone) names = {};
-  if (names_gpu) line.gpus.push(arena, *key.gpu);
+  if (names_gpu) {
+    line.gpus.push(arena, *key.gpu);
+    line.gpu_prefix = key.gpu_prefix;
+  }
   if (key.gpu && !names_gpu) names.push(arena, arena.concat({*key.gpu}));  // a MIG instance
   if (key.source != nullptr && line.sources.empty()) line.sources.push(arena, key.source);
   if (!key.name.empty() && key.name != "value" && (is_last || !goes_without_saying(key.name)))
     names.push(arena, key.name);
   if (place.repeat > 0 && key.source == nullptr)
     names.push(arena, arena.concat({'#', place.repeat + 1}));
+}
+
+bool are_same(std::span<const ReportPart> parts) {
+  const Part& first = parts[0].part;
+  return std::ranges::all_of(parts, [&first](const ReportPart& each) {
+    return first.shape->is_same(first.data, each.part.data);
+  });
 }
 
 Site site_of(Arena& arena, const Place& place) {
@@ -62,75 +66,28 @@ class Walk {
 
   const List<Line>& lines() const { return lines_; }
 
-  // Matches the children of these parts by their keys, and compares each.
   void look_into(const Place* outer, std::span<const ReportPart> owners) {
+    if (are_same(owners)) return;
     ScratchArena scratch(arena_);
-    const std::span<List<Part>> children = scratch.make_array<List<Part>>(owners.size());
-    for (size_t i = 0; i < children.size(); ++i) {
-      const auto& [report, part] = owners[i];
-      part.shape->add_children(reading(scratch, report), part, children[i]);
-    }
-    if (!scratch.status()) return;
-    const auto has_same_keys = [&](const List<Part>& each) {
-      return std::ranges::equal(each, children[0], {}, key_of_part, key_of_part);
+    const auto add_children = [this](Arena& arena, const ReportPart& owner, List<Part>& children) {
+      owner.part.shape->add_children(reading(arena, owner.report), owner.part, children);
     };
-    if (!std::ranges::all_of(children, has_same_keys))
-      return match(scratch, outer, owners, children);
-
-    // The usual case, and much quicker.
-    const std::span<ReportPart> parts = scratch.make_array<ReportPart>(owners.size());
-    for (const Indices& twins :
-         classes_of(scratch, children[0].size(), [&](size_t left, size_t right) {
-           return key_of_part(children[0][left]) <=> key_of_part(children[0][right]);
-         })) {
-      for (size_t repeat = 0; repeat < twins.size(); ++repeat) {
-        for (size_t i = 0; i < parts.size(); ++i)
-          parts[i] = {owners[i].report, children[i][twins[repeat]]};
-        compare({outer, owners, parts, repeat});
-      }
-    }
+    match_children(scratch, owners, add_children,
+                   [&](std::span<const ReportPart> parts, size_t repeat) {
+                     compare({outer, owners, parts, repeat});
+                   });
   }
 
  private:
-  static std::tuple<std::optional<uint32_t>, std::string_view> key_of_part(const Part& part) {
-    return {part.key.gpu, part.key.name};
-  }
-
   Reading reading(Arena& scratch, size_t report) {
     return {scratch, scrubber_, report, copies_[report]};
-  }
-
-  void match(Arena& scratch, const Place* outer, std::span<const ReportPart> owners,
-             std::span<const List<Part>> children) {
-    List<ReportPart> all;
-    for (size_t i = 0; i < owners.size(); ++i) {
-      for (const Part& child : children[i]) all.push(scratch, {owners[i].report, child});
-    }
-    const auto order = [&](size_t left, size_t right) {
-      return key_of_part(all[left].part) <=> key_of_part(all[right].part);
-    };
-    for (const Indices& alike : classes_of(scratch, all.size(), order)) {
-      List<List<ReportPart>> by_repeat;
-      for (size_t i = 0, repeat = 0; i < alike.size(); ++i) {
-        repeat = i > 0 && all[alike[i - 1]].report == all[alike[i]].report ? repeat + 1 : 0;
-        if (repeat == by_repeat.size()) by_repeat.push(scratch, {});
-        if (!scratch.status()) return;
-        by_repeat[repeat].push(scratch, all[alike[i]]);
-      }
-      if (!scratch.status()) return;
-      for (size_t i = 0; i < by_repeat.size(); ++i) compare({outer, owners, by_repeat[i], i});
-    }
   }
 
   void compare(const Place& place) {
     const Part& first = place.first();
     const bool is_noise = first.tag == Tag::kNoise;
     if (!arena_.status() || (is_noise && !wants_noise_)) return;
-    const auto is_as_first = [&](const ReportPart& each) {
-      return first.shape->is_same(first.data, each.part.data);
-    };
-    if (place.parts.size() == place.owners.size() && std::ranges::all_of(place.parts, is_as_first))
-      return;
+    if (place.parts.size() == place.owners.size() && are_same(place.parts)) return;
     if (is_noise) return add_line(place, DifferenceKind::kOther, {});
 
     ScratchArena scratch(arena_);

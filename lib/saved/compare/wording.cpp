@@ -1,7 +1,6 @@
 #include "lib/saved/compare/wording.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "lib/base/sorted.h"
 #include "lib/base/strings.h"
@@ -14,12 +13,14 @@ constexpr AttributeId kLocations[] = {"pci_bus_id", "pci_device_id", "pci_domain
                                       "multi_gpu_board_group_id"};
 
 constexpr std::string_view kPlainFields[] = {
-    "observation", "subjects", "machine",  "all",  "device",       "attributes",
-    "checks",      "vitals",   "platform", "gpus", "measurements", "nvml_readings"};
+    "observation", "subjects", "machine", "all",          "device",        "attributes", "checks",
+    "vitals",      "platform", "gpus",    "measurements", "nvml_readings", "readings"};
 
 constexpr std::string_view kCudaVersions[] = {"cuda_driver_version", "cuda_runtime_version",
                                               "cuda_version", "assumed_cuda_version",
                                               "toolkit_version"};
+
+constexpr std::string_view kGpuNode = "/dev/nvidia";
 
 constexpr std::string_view kComputeModes[] = {"default", "exclusive-thread", "prohibited",
                                               "exclusive-process"};
@@ -36,15 +37,14 @@ Key gpu_key(size_t index, const char* source) {
 
 std::string_view text_of(const Reading& reading, const Part& part, std::string_view text) {
   if (is_pci_address(text)) return "<pci address>";
-  if (part.tag == Tag::kVerbatim && !text.empty()) return text;
+  if (part.tag == Tag::kVerbatim) return text.empty() ? "(none)" : text;
   return reading.arena.concat({'"', reading.scrubber.scrub(reading.report, text), '"'});
 }
 
 std::string_view text_of(const Reading& reading, const Part& part, double number) {
-  const bool is_rate =
-      part.tag == Tag::kNoise && std::abs(number) >= 1e3 && std::abs(number) < 1e18;
-  return is_rate ? reading.arena.concat({Fixed{number, 0}})
-                 : reading.arena.concat({General{number}});
+  const bool is_rate = part.tag == Tag::kNoise && number >= 1e8 && number < 1e18;
+  if (is_rate) return reading.arena.concat({Fixed{number / 1e9, 1}, "e9"});
+  return reading.arena.concat({General{number}});
 }
 
 std::string_view integer_text(Arena& arena, std::string_view field, uint64_t bits, bool is_signed) {
@@ -144,6 +144,23 @@ std::optional<std::string_view> text_of(const Reading& /*reading*/, const Part& 
   return kPresent;
 }
 
+std::optional<std::string_view> text_of(const Reading& /*reading*/, const Part& /*part*/,
+                                        const List<KernelGpu>& gpus) {
+  if (gpus.empty()) return std::nullopt;
+  return kPresent;
+}
+
+// The simpler probes look only for a library that they are about to load.
+std::optional<std::string_view> text_of(const Reading& reading, const Part& part,
+                                        const std::optional<LibraryFile>& file) {
+  if (file) return text_of(reading, part, *file);
+  const Observation& observation = reading.saved.observation;
+  const Stage loading = part.key.name == "nvml" ? Stage::kNvmlInit : Stage::kDriverLoad;
+  const bool has_looked =
+      observation.subjects[0].installation || find_check(observation.checks, loading) != nullptr;
+  return has_looked ? std::optional(kNoName) : std::nullopt;
+}
+
 Key key_of(const Reading& /*reading*/, size_t index, const Device& device) {
   return gpu_key(device.ordinal ? static_cast<size_t>(*device.ordinal) : index, kSelected);
 }
@@ -161,7 +178,7 @@ Key key_of(const Reading& /*reading*/, size_t index, const GpuState& /*state*/) 
 }
 
 Key key_of(const Reading& /*reading*/, size_t index, const NvmlReading& /*nvml*/) {
-  return {.source = index == 0 ? "NVML" : "NVML under load", .absent = nullptr};
+  return {.name = "readings", .source = index == 0 ? "NVML" : "NVML under load", .absent = nullptr};
 }
 
 Key key_of(const Reading& reading, size_t /*index*/, const Check& check) {
@@ -180,6 +197,9 @@ Key key_of(const Reading& /*reading*/, size_t /*index*/, const Variable& variabl
 }
 
 Key key_of(const Reading& reading, size_t /*index*/, const Node& node) {
+  const auto number = parse_integer<uint32_t>(drop(node.path, kGpuNode.size()));
+  if (number && starts_with(node.path, kGpuNode))
+    return {.gpu = number, .gpu_prefix = kGpuNode.data()};
   return {.name = reading.scrubber.scrub(reading.report, node.path), .stands_alone = true};
 }
 

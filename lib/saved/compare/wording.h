@@ -27,6 +27,10 @@ std::optional<std::string_view> text_of(const Reading& reading, const Part& part
                                         const List<Peer>& peers);
 std::optional<std::string_view> text_of(const Reading& reading, const Part& part,
                                         const List<Attribute>& attributes);
+std::optional<std::string_view> text_of(const Reading& reading, const Part& part,
+                                        const List<KernelGpu>& gpus);
+std::optional<std::string_view> text_of(const Reading& reading, const Part& part,
+                                        const std::optional<LibraryFile>& file);
 
 // An item of any other struct goes by its first field.
 Key key_of(const Reading& reading, size_t index, const Device& device);
