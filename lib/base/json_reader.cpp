@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
 #include "lib/base/strings.h"
@@ -16,27 +17,15 @@ constexpr std::array<bool, 256> kIsPlain = [] {
   return is_plain;
 }();
 
+bool are_four_spaces(const char* text) {
+  uint32_t bytes = 0;
+  memcpy(&bytes, text, sizeof bytes);
+  return bytes == 0x20202020;
+}
+
 bool is_word_letter(char letter) {
   return (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') || letter == '-' ||
          letter == '+' || letter == '.' || letter == 'E';
-}
-
-// Half of a saved file is indentation, so that goes in strides.
-std::string_view after_space(std::string_view text) {
-  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";  // which mail clients indent with
-  const auto skip = [&text](std::string_view space) {
-    const bool is_there =
-        text.size() >= space.size() && std::string_view(text.data(), space.size()) == space;
-    if (is_there) text.remove_prefix(space.size());
-    return is_there;
-  };
-  while (!text.empty() && (text.front() <= ' ' || text.front() > '~')) {
-    if (!skip("\n") && !skip(" ") && !skip("\r") && !skip("\t") && !skip(kNoBreakSpace)) break;
-    while (skip("    ")) {
-    }
-    skip("  ");
-  }
-  return text;
 }
 
 void append_utf8(Text& out, uint32_t point) {
@@ -50,19 +39,34 @@ void append_utf8(Text& out, uint32_t point) {
 
 }  // namespace
 
-Error JsonReader::error(Pieces what) const {
+[[gnu::noinline]] Error JsonReader::error(Pieces what) const {
   const auto line = 1 + std::count(text_.begin(), text_.end() - rest_.size(), '\n');
   if (trim(rest_).empty() && depth_ > 0)
     return invalid_argument({"it is cut short, at line ", line});
   return invalid_argument({"line ", line, ": ", invalid_argument(what).message});
 }
 
-char JsonReader::peek() {
-  if (rest_.empty() || rest_.front() <= ' ' || rest_.front() > '~') rest_ = after_space(rest_);
-  return rest_.empty() ? '\0' : rest_.front();
+// The functions that every byte passes through are flattened, since a release is built for size and
+// would call out for each step of a string_view.
+[[gnu::flatten]] char JsonReader::peek() {
+  const char* at = rest_.data();
+  const char* const end = at + rest_.size();
+  while (at != end && (*at <= ' ' || *at > '~')) {
+    if (end - at >= 4 && are_four_spaces(at)) {
+      at += 4;  // half of a saved file is indentation
+    } else if (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t') {
+      ++at;
+    } else if (end - at >= 2 && at[0] == '\xc2' && at[1] == '\xa0') {
+      at += 2;  // a no-break space, which mail clients indent with
+    } else {
+      break;
+    }
+  }
+  rest_ = {at, end};
+  return at == end ? '\0' : *at;
 }
 
-bool JsonReader::consume(char expected) {
+[[gnu::flatten]] bool JsonReader::consume(char expected) {
   if (peek() != expected) return false;
   rest_.remove_prefix(1);
   return true;
@@ -93,18 +97,28 @@ Status JsonReader::read_array(Callback<Status()> read_item) {
   return read_items('[', ']', read_item);
 }
 
-Result<std::string_view> JsonReader::read_string() {
+[[gnu::flatten]] Result<std::string_view> JsonReader::read_string() {
   if (!consume('"')) return error({"expected a text in straight double quotes"});
+  const char* at = rest_.data();
+  const char* const end = at + rest_.size();
+  while (at != end && kIsPlain[static_cast<unsigned char>(*at)]) ++at;
+  if (at == end || *at != '"') return read_unusual_string();
+  const std::string_view text(rest_.data(), at);
+  rest_ = {at + 1, end};
+  return text;
+}
+
+// One with escapes, bytes beyond ASCII, or a fault.
+[[gnu::noinline]] Result<std::string_view> JsonReader::read_unusual_string() {
   unescaped_.clear();
   for (size_t size = 0;;) {
-    while (size < rest_.size() && kIsPlain[static_cast<unsigned char>(rest_[size])]) ++size;
     const auto next = size < rest_.size() ? static_cast<unsigned char>(rest_[size]) : 0;
-    if (next >= 0x80) {
-      const size_t bytes = first_utf8_character(drop(rest_, size)).size();
+    if (next >= ' ' && next != '"' && next != '\\') {
+      const size_t bytes = next < 0x80 ? 1 : first_utf8_character(drop(rest_, size)).size();
       size += bytes;
       if (bytes > 0) continue;
     }
-    const std::string_view plain(rest_.data(), size);
+    const std::string_view plain = take(rest_, size);
     rest_.remove_prefix(std::exchange(size, 0));
     if (next >= 0x80) return error({"a text is not in UTF-8; save the file in that encoding"});
     if (next < ' ') return error({"a text is broken by a line end or another control character"});
@@ -143,7 +157,7 @@ Status JsonReader::read_escape() {
   return {};
 }
 
-Result<std::string_view> JsonReader::read_word() {
+[[gnu::flatten]] Result<std::string_view> JsonReader::read_word() {
   peek();
   size_t size = 0;
   while (size < rest_.size() && is_word_letter(rest_[size])) ++size;

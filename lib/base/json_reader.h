@@ -35,6 +35,7 @@ class JsonReader {
 
   bool consume(char expected);
   Status read_items(char open, char close, Callback<Status()> read_item);
+  Result<std::string_view> read_unusual_string();
   Status read_escape();
   std::optional<uint32_t> read_code_unit();
 
