@@ -1,12 +1,27 @@
 #include "lib/base/json_reader.h"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <utility>
 
 #include "lib/base/strings.h"
 
 namespace cudaprobe {
 namespace {
+
+// The bytes that stand for themselves in a string, each alone.
+constexpr std::array<bool, 256> kIsPlain = [] {
+  std::array<bool, 256> is_plain{};
+  for (size_t byte = ' '; byte < 0x80; ++byte) is_plain[byte] = byte != '"' && byte != '\\';
+  return is_plain;
+}();
+
+bool are_four_spaces(const char* text) {
+  uint32_t bytes = 0;
+  memcpy(&bytes, text, sizeof bytes);
+  return bytes == 0x20202020;
+}
 
 bool is_word_letter(char letter) {
   return (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') || letter == '-' ||
@@ -24,7 +39,7 @@ void append_utf8(Text& out, uint32_t point) {
 
 }  // namespace
 
-Error JsonReader::error(Pieces what) const {
+[[gnu::noinline]] Error JsonReader::error(Pieces what) const {
   const auto line = 1 + std::count(text_.begin(), text_.end() - rest_.size(), '\n');
   // The cut may be within a character or an escape, and leave up to three bytes of it.
   const bool is_at_end = trim(rest_).empty() || (rest_.size() <= 3 && !contains(rest_, "}"));
@@ -32,22 +47,27 @@ Error JsonReader::error(Pieces what) const {
   return invalid_argument({"line ", line, ": ", invalid_argument(what).message});
 }
 
-char JsonReader::peek() {
-  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";  // which mail clients indent with
-  while (!rest_.empty()) {
-    const char next = rest_.front();
-    if (next == ' ' || next == '\n' || next == '\r' || next == '\t') {
-      rest_.remove_prefix(1);
-    } else if (next == kNoBreakSpace[0] && starts_with(rest_, kNoBreakSpace)) {
-      rest_.remove_prefix(kNoBreakSpace.size());
+// The functions that every byte passes through are flattened, since a release is built for size and
+// would call out for each step of a string_view.
+[[gnu::flatten]] char JsonReader::peek() {
+  const char* at = rest_.data();
+  const char* const end = at + rest_.size();
+  while (at != end && (*at <= ' ' || *at > '~')) {
+    if (end - at >= 4 && are_four_spaces(at)) {
+      at += 4;  // half of a saved file is indentation
+    } else if (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t') {
+      ++at;
+    } else if (end - at >= 2 && at[0] == '\xc2' && at[1] == '\xa0') {
+      at += 2;  // a no-break space, which mail clients indent with
     } else {
-      return next;
+      break;
     }
   }
-  return '\0';
+  rest_ = {at, end};
+  return at == end ? '\0' : *at;
 }
 
-bool JsonReader::consume(char expected) {
+[[gnu::flatten]] bool JsonReader::consume(char expected) {
   if (peek() != expected) return false;
   rest_.remove_prefix(1);
   return true;
@@ -78,8 +98,19 @@ Status JsonReader::read_array(Callback<Status()> read_item) {
   return read_items('[', ']', read_item);
 }
 
-Result<std::string_view> JsonReader::read_string() {
+[[gnu::flatten]] Result<std::string_view> JsonReader::read_string() {
   if (!consume('"')) return error({"expected a text in straight double quotes"});
+  const char* at = rest_.data();
+  const char* const end = at + rest_.size();
+  while (at != end && kIsPlain[static_cast<unsigned char>(*at)]) ++at;
+  if (at == end || *at != '"') return read_unusual_string();
+  const std::string_view text(rest_.data(), at);
+  rest_ = {at + 1, end};
+  return text;
+}
+
+// One with escapes, bytes beyond ASCII, or a fault.
+[[gnu::noinline]] Result<std::string_view> JsonReader::read_unusual_string() {
   unescaped_.clear();
   for (size_t size = 0;;) {
     const auto next = size < rest_.size() ? static_cast<unsigned char>(rest_[size]) : 0;
@@ -127,10 +158,11 @@ Status JsonReader::read_escape() {
   return {};
 }
 
-Result<std::string_view> JsonReader::read_word() {
+[[gnu::flatten]] Result<std::string_view> JsonReader::read_word() {
   peek();
-  const std::string_view word = take(
-      rest_, static_cast<size_t>(std::ranges::find_if_not(rest_, is_word_letter) - rest_.begin()));
+  size_t size = 0;
+  while (size < rest_.size() && is_word_letter(rest_[size])) ++size;
+  const std::string_view word(rest_.data(), size);
   rest_.remove_prefix(word.size());
   if (word.empty()) return error({"expected a number, true, false or null"});
   return word;

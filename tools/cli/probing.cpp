@@ -48,6 +48,11 @@ cudaprobe_format read_format(const Arguments& arguments) {
   return name == "json" ? CUDAPROBE_FORMAT_JSON : CUDAPROBE_FORMAT_TEXT;
 }
 
+cudaprobe_format colored_if_wanted(cudaprobe_format format, const char* output_path) {
+  const bool has_colors = format == CUDAPROBE_FORMAT_TEXT && shows_colors(output_path);
+  return has_colors ? CUDAPROBE_FORMAT_COLORED_TEXT : format;
+}
+
 std::optional<Probing> Probing::from(const Arguments& arguments) {
   const std::optional<uint64_t> timeout_ms = arguments.is("--timeout", "none")
                                                  ? CUDAPROBE_NO_TIMEOUT
@@ -86,8 +91,7 @@ int Probing::finish(const Report& report, std::string_view preamble) const {
   const bool is_saved = save(report);  // if not, the report is still worth having
   const bool is_text = format == CUDAPROBE_FORMAT_TEXT;
   const LibraryText text =
-      text_from(cudaprobe_report_render, report.get(),
-                is_text && shows_colors(output_path) ? CUDAPROBE_FORMAT_COLORED_TEXT : format);
+      text_from(cudaprobe_report_render, report.get(), colored_if_wanted(format, output_path));
   if (!text || !write_output(output_path, {is_text ? preamble : "", text.get()}) || !is_saved)
     return kExitCannotRun;
   const cudaprobe_summary& summary = *cudaprobe_report_summary(report.get());

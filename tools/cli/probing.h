@@ -95,6 +95,9 @@ LibraryText text_from(Render render, const Source* source, Form form) {
 // From --format and --json.
 cudaprobe_format read_format(const Arguments& arguments);
 
+// Text becomes coloured if it goes to a terminal that wants colours.
+cudaprobe_format colored_if_wanted(cudaprobe_format format, const char* output_path);
+
 // From a file that --save wrote, or standard input for "-". Says why, if it returns null.
 Report replay_file(const char* path);
 
