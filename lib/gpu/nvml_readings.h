@@ -23,18 +23,25 @@ class Readings {
 
   // Returns whether the call answered.
   bool took(GpuReading reading, const Status& status) {
-    return status ||
-           (status.error().status == CUDAPROBE_ERROR_NVIDIA && took(reading, status.error().code));
+    if (status) return true;
+    if (status.error().status == CUDAPROBE_ERROR_NVIDIA) return took(reading, status.error().code);
+    // Every driver that we support has the functions for these.
+    using enum GpuReading;
+    constexpr GpuReading kOld[] = {kComputeMode, kEccErrors, kTemperature, kClocks, kLink};
+    if (std::ranges::count(kOld, reading) != 0) keep({reading, nvml_code::kFunctionNotFound});
+    return false;
   }
 
   bool took(GpuReading reading, int code) {
-    const FailedReading failure = {reading, code};
-    if (code != 0 && !means_no_reading(code) && std::ranges::count(failed_, failure) == 0)
-      failed_.push(arena_, failure);
+    if (code != 0 && !means_no_reading(code)) keep({reading, code});
     return code == 0;
   }
 
  private:
+  void keep(const FailedReading& failure) {
+    if (std::ranges::count(failed_, failure) == 0) failed_.push(arena_, failure);
+  }
+
   Arena& arena_;
   List<FailedReading>& failed_;
 };

@@ -66,7 +66,9 @@ Status observe_binaries(Probe& probe, const InspectRequest& request) {
   if (probe.system) TRY(read_files(probe, step));
   if (!seen.inspection) {
     seen.inspection = {.is_about_another_machine = step.read.is_about_another_machine};
-    seen.inspection->unread.push(probe.arena, "the files were not read to the end");
+    seen.inspection->unread.push(probe.arena, probe.workers.time_left() > Duration::zero()
+                                                  ? "the worker that read them was ended"
+                                                  : "the deadline passed before all was read");
   }
   if (request.architectures != nullptr || !seen.inspection->binaries.find(depends_on_the_driver))
     return {};

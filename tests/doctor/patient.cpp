@@ -31,7 +31,8 @@ Patient::Patient(const std::string& fixture, const Strings& changes)
   if (fixture == "no-gpu") return;
   add_libcuda("/usr/lib", kModuleVersion);
   link("libcuda.so.1", "/usr/lib/libcuda.so");
-  link(build_path("tests/fakes/current/libnvidia-ml.so.1"), "/usr/lib/libnvidia-ml.so.1");
+  copy_file(build_path("tests/fakes/current/libnvidia-ml.so.1"),
+            root() + "/usr/lib/libnvidia-ml.so.1");
 }
 
 std::string Patient::add_libcuda(const std::string& folder, const std::string& version,

@@ -35,6 +35,8 @@ const char* inspected_file() {
 void misuse_basics(Misuse& misuse) {
   MISUSE(cudaprobe_version);
   MISUSE(cudaprobe_verdict_is_usable, Number<cudaprobe_verdict>{CUDAPROBE_VERDICT_USABLE});
+  MISUSE(cudaprobe_name_of, Number<cudaprobe_set>{CUDAPROBE_SET_VERDICT}, Number<int32_t>{1});
+  MISUSE(cudaprobe_comparison_free, optional<cudaprobe_comparison*>(nullptr));
   MISUSE(cudaprobe_explain, needed("driver.hang"), kJson, text_out());
   MISUSE(cudaprobe_cancel_create, Out(cudaprobe_cancel_free));
   MISUSE(cudaprobe_cancel_request,
@@ -103,6 +105,30 @@ void misuse_reports(Misuse& misuse, const cudaprobe_options& options) {
   MISUSE(cudaprobe_report_binary_count, needed(inspected.get()));
   MISUSE(cudaprobe_report_binary_at, needed(inspected.get()), Index{0});
   MISUSE(cudaprobe_report_fit_at, needed(inspected.get()), Index{0}, Index{1});
+}
+
+void misuse_saved_files(Misuse& misuse, const cudaprobe_options& options) {
+  const Report working = probe_query(options);
+  const ScopedEnv misspelt({"CUDA_DEVICE_ORDER=pci"});
+  const Report broken = probe_query(options);
+  MISUSE(cudaprobe_report_edit_at, needed(broken.get()), Index{0}, Index{0});
+
+  const auto anonymous = sized<cudaprobe_save_options>({.anonymous = 1});
+  MISUSE(cudaprobe_report_save, needed(broken.get()), anonymous, text_out());
+  const auto text =
+      make(cudaprobe_text_free, cudaprobe_report_save, broken.get(), anonymous.good());
+  MISUSE(cudaprobe_replay, needed<const char*>(text.get()),
+         Length{std::strlen(text.get()), Expect::kRefusal}, Out(cudaprobe_report_free));
+
+  const cudaprobe_report* reports[] = {working.get(), broken.get()};
+  const auto pair =
+      sized<cudaprobe_compare_options>({.report_count = 2, .reports = reports}, Expect::kRefusal);
+  MISUSE(cudaprobe_compare, pair, Out(cudaprobe_comparison_free));
+  const auto compared = make(cudaprobe_comparison_free, cudaprobe_compare, pair.good());
+  MISUSE(cudaprobe_comparison_summarize, needed(compared.get()));
+  MISUSE(cudaprobe_comparison_difference_at, needed(compared.get()), Index{0});
+  MISUSE(cudaprobe_comparison_group_at, needed(compared.get()), Index{0}, Index{1});
+  MISUSE(cudaprobe_comparison_render, needed(compared.get()), kJson, text_out());
 }
 
 void misuse_compiler(Misuse& misuse) {
@@ -212,6 +238,7 @@ TEST_CASE("every function survives each of its arguments being spoilt") {
     misuse_basics(misuse);
     misuse_probes(misuse, options);
     misuse_reports(misuse, options);
+    misuse_saved_files(misuse, options);
     misuse_compiler(misuse);
     misuse_compute(misuse);
     misuse_profiler(misuse);

@@ -32,12 +32,14 @@ std::vector<Scenario> all_scenarios() {
   return all;
 }
 
-// Blanks the numbers on the lines that hold a time, which differs from run to run.
+// Blanks the numbers on the lines that hold a time or a process's number, which differs from run to
+// run.
 std::string without_times(const std::string& text) {
   std::string kept;
   for (std::string line : lines(text)) {
     const auto is_in_line = [&](const char* word) { return contains(line + "\n", word); };
-    const auto words = {"duration", "timestamp", "_ns\"", " ms\n", " ms ", " ms,", " s\n"};
+    const auto words = {"duration", "timestamp", "scope_name", "_ns\"",
+                        " ms\n",    " ms ",      " ms,",       " s\n"};
     if (std::ranges::any_of(words, is_in_line)) {
       std::erase_if(line, [](char letter) { return std::strchr("0123456789.e-+ ", letter); });
     }

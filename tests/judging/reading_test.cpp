@@ -57,7 +57,7 @@ TEST_CASE("a dead mount as the root or as a file to inspect does not hold the ca
   CHECK_CONTAINS(Said(root).evidence("probe.read-timeout"), folder);
   const Said files(run({ODD_HOST, "dead-mount", folder, "inspect", machine.root()}));
   CHECK(files.verdict() == "unknown");
-  CHECK_CONTAINS(files.evidence("binary.skipped"), "not read");
+  CHECK_CONTAINS(files.evidence("binary.skipped"), "deadline");
 }
 
 TEST_CASE("a host that has set its title keeps its library path") {

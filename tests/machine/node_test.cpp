@@ -2,6 +2,7 @@
 #include <linux/seccomp.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "lib/diagnosis/machine/machine_rules.h"
@@ -90,10 +91,15 @@ TEST_CASE("in a container nothing creates it, so it is a fault beside another") 
         Strings{"env.device-order-invalid", "devnode.uvm-missing"});
 }
 
+static bool make_null_device(const Machine& machine, const std::string& path) {
+  machine.remove(path);
+  return mknod((machine.root() + path).c_str(), S_IFCHR | 0666, makedev(1, 3)) == 0;
+}
+
 TEST_CASE("a node must have the driver's numbers") {
   const Machine machine("h100");
   SUBCASE("nvidia-uvm's are in /proc/devices") {
-    machine.link("/dev/null", "/dev/nvidia-uvm");
+    if (!make_null_device(machine, "/dev/nvidia-uvm")) return skip("making a node takes root");
     const Diagnosed said = doctor(machine, {}, kUnknownError);
     CHECK(said.faults() == Strings{"devnode.wrong-device"});
     CHECK_CONTAINS(said.about("devnode.wrong-device"),
@@ -102,7 +108,7 @@ TEST_CASE("a node must have the driver's numbers") {
     CHECK(doctor(machine, {}, kUnknownError).faults() == kUnsettled);
   }
   SUBCASE("the others' are fixed") {
-    machine.link("/dev/null", "/dev/nvidia0");
+    if (!make_null_device(machine, "/dev/nvidia0")) return skip("making a node takes root");
     machine.remove("/dev/nvidiactl");
     machine.write("/dev/nvidiactl/a-folder", "");
     const Diagnosed said = doctor(machine, {}, kNoDevice);

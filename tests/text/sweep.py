@@ -114,7 +114,7 @@ class Machine:
         install(FAKES / "nvrtc/libnvrtc.so", self.toolkit / "libnvrtc.so.13.0.88")
         install(FAKES / "nvrtc/libbuiltins-13.0.so", self.toolkit / "libnvrtc-builtins.so.13.0")
         (self.toolkit / "nvrtc.txt").write_text("13 0 80 90")
-        (self.libraries / "libnvidia-ml.so.1").symlink_to(FAKES / "current/libnvidia-ml.so.1")
+        install(FAKES / "current/libnvidia-ml.so.1", self.libraries / "libnvidia-ml.so.1")
 
         self.source = self.folder / f"{name}.cu"
         self.source.write_text("matrix_multiply")
@@ -185,6 +185,9 @@ def commands(machine: Machine) -> Iterator[Command]:
     root: Words = ["--root", machine.root]
     probes = ("text", "json", "prometheus")
     traces = ["-s", "--print-gpu-trace", "--print-api-trace", "--log-file", "%1"]
+    saved = [machine.folder / f"{each}.json" for each in ("working", "broken")]
+    for path, mask in zip(saved, ("0", machine.name), strict=True):
+        machine.run([CLI, "doctor", *root, "--save", path], {"CUDA_VISIBLE_DEVICES": mask})
     table: dict[str, tuple[Sequence[str], Words, Words]] = {
         "doctor": (probes, [*root, "--depth", "full"], []),
         "environment": (probes, root, []),
@@ -195,6 +198,8 @@ def commands(machine: Machine) -> Iterator[Command]:
         "vector-add": (probes, root, []),
         "matrix-multiply": (probes, [*root, "--m", "8", "--n", "8", "--k", "8"], []),
         "jit": (probes[:2], [*root, "--arch", "compute_80"], [machine.source]),
+        "replay": (probes, [], saved[1:]),
+        "compare": (probes[:2], [], saved),
         "explain": (probes[:2], [], ["driver.hang"]),
         "profile": (
             ("text", "json", "csv"),

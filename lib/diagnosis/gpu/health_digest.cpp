@@ -61,7 +61,9 @@ GpuState worst_of(Arena& arena, const GpuState& earlier, GpuState state) {
     if (earlier.nvml_error != nvml_code::kGpuIsLost) kept.nvml_error = state.nvml_error;
     return kept;
   }
-  for (const FailedReading& failed : earlier.failed_readings) {
+  List<FailedReading> missed = earlier.failed_readings;
+  if (earlier.nvml_error != 0) missed.push(arena, {GpuReading::kAll, earlier.nvml_error});
+  for (const FailedReading& failed : missed) {
     if (std::ranges::count(state.failed_readings, failed) == 0)
       state.failed_readings.push(arena, failed);
   }

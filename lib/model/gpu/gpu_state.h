@@ -37,6 +37,7 @@ ENUM_NAMES(FabricState, {kNone, "none"}, {kWaiting, "waiting"}, {kFailed, "faile
            {kReady, "ready"})
 
 enum class GpuReading : int32_t {
+  kAll,
   kComputeMode,
   kMigMode,
   kFabric,
@@ -49,8 +50,8 @@ enum class GpuReading : int32_t {
   kLink,
   kProcesses
 };
-ENUM_NAMES(GpuReading, {kComputeMode, "compute-mode"}, {kMigMode, "mig-mode"}, {kFabric, "fabric"},
-           {kVirtualization, "virtualization"}, {kEccErrors, "ecc-errors"},
+ENUM_NAMES(GpuReading, {kAll, "all"}, {kComputeMode, "compute-mode"}, {kMigMode, "mig-mode"},
+           {kFabric, "fabric"}, {kVirtualization, "virtualization"}, {kEccErrors, "ecc-errors"},
            {kMemoryRepairs, "memory-repairs"}, {kRecoveryAction, "recovery-action"},
            {kTemperature, "temperature"}, {kClocks, "clocks"}, {kLink, "pcie-link"},
            {kProcesses, "processes"})

@@ -25,6 +25,10 @@ Result<Descriptor> open_file(Arena& arena, std::string_view path, int flags) {
   return system_error(errno, {"cannot open ", path});
 }
 
+bool is_under(std::string_view folder, std::string_view path) {
+  return starts_with(path, folder) && starts_with(drop(path, folder.size()), "/");
+}
+
 FileKind kind_of(mode_t mode) {
   if (S_ISREG(mode)) return FileKind::kRegular;
   if (S_ISDIR(mode)) return FileKind::kFolder;
@@ -145,9 +149,7 @@ Result<std::string_view> link_target(Arena& arena, std::string_view path) {
 
 std::string_view confine_to_root(Arena& arena, std::string_view root, std::string_view path) {
   constexpr int kMostLinks = 40;  // as in the kernel
-  if (root.empty() || !starts_with(path, root) || !starts_with(drop(path, root.size()), "/")) {
-    return path;
-  }
+  if (root.empty() || !is_under(root, path)) return path;
   ScratchArena scratch(arena);
   std::string_view reached = root;  // has no link in it
   std::string_view rest = drop(path, root.size());
@@ -168,8 +170,14 @@ std::string_view confine_to_root(Arena& arena, std::string_view root, std::strin
         continue;
       }
       if (++links > kMostLinks) return "";  // which names no file
-      leads_out = starts_with(*target, "/");
-      rest = scratch.concat({drop(*target, leads_out ? 1 : 0), rest.empty() ? "" : "/", rest});
+      // One that names the root as the running machine does is inside already.
+      const bool names_root = is_under(root, *target);
+      if (names_root) reached = root;
+      leads_out = starts_with(*target, "/") && !names_root;
+      rest = scratch.concat({drop(*target, names_root  ? root.size()
+                                           : leads_out ? 1
+                                                       : 0),
+                             rest.empty() ? "" : "/", rest});
     }
     if (leads_out) {
       reached = root;

@@ -13,7 +13,8 @@ Status run_inspect_step(const StepCall& call) {
     const Instant time = now();
     if (time < next_event) return time < end;
     next_event = time + kEventInterval;
-    return time < end && call.progress();
+    const Status told = call.progress();
+    return time < end && (told || told.error().status != CUDAPROBE_ERROR_CANCELLED);
   };
   Inspection inspection{.is_about_another_machine = request.is_about_another_machine};
   if (!request.is_about_another_machine) {
