@@ -147,14 +147,15 @@ Status JsonReader::read_escape() {
     unescaped_.append({kMeanings[kLetters.find(letter)]});
     return {};
   }
-  std::optional<uint32_t> point = letter == "u" ? read_code_unit() : std::nullopt;
-  if (point >= 0xd800U && point < 0xdc00U && starts_with(rest_, "\\u")) {
+  constexpr uint32_t kBad = 0xdc00;  // the second half of a pair, with no first
+  uint32_t point = letter == "u" ? read_code_unit().value_or(kBad) : kBad;
+  if (point >= 0xd800 && point < 0xdc00 && starts_with(rest_, "\\u")) {
     rest_.remove_prefix(2);
     const uint32_t low = read_code_unit().value_or(0);
-    if (low >= 0xdc00 && low < 0xe000) point = 0x10000 + ((*point - 0xd800) << 10) + (low - 0xdc00);
+    if (low >= 0xdc00 && low < 0xe000) point = 0x10000 + ((point - 0xd800) << 10) + (low - 0xdc00);
   }
-  if (!point || (*point >= 0xd800 && *point < 0xe000)) return error({"a text has a bad escape"});
-  append_utf8(unescaped_, *point);
+  if (point >= 0xd800 && point < 0xe000) return error({"a text has a bad escape"});
+  append_utf8(unescaped_, point);
   return {};
 }
 

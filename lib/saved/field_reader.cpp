@@ -1,6 +1,7 @@
 #include "lib/saved/field_reader.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "lib/base/strings.h"
@@ -94,11 +95,8 @@ Status FieldReader::read(bool& value) {
 
 Status FieldReader::read(double& value) {
   const Result<std::string_view> word = json_.read_word();
-  std::optional<double> number = word ? parse_double(*word) : std::nullopt;
-  if (word && *word == "null") number = std::numeric_limits<double>::quiet_NaN();
-  if (!number) return error({"is not a number"});
-  value = *number;
-  return {};
+  value = parse_double(word ? *word : "").value_or(std::numeric_limits<double>::quiet_NaN());
+  return !std::isnan(value) || (word && *word == "null") ? Status() : error({"is not a number"});
 }
 
 Result<uint64_t> FieldReader::read_integer(int64_t min, uint64_t max) {
