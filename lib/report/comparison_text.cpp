@@ -2,6 +2,7 @@
 
 #include "lib/base/strings.h"
 #include "lib/report/comparison.h"
+#include "lib/report/comparison_phrases.h"
 
 namespace cudaprobe {
 namespace {
@@ -9,81 +10,12 @@ namespace {
 using enum DifferenceKind;
 
 // Among three reports or more.
-constexpr size_t kMostNames = 3;
 constexpr size_t kMostGroups = 5;
 constexpr size_t kMostRows = 12;
 
 // Of the table of two reports. What is wider takes a line for each report.
 constexpr size_t kWidestField = 50;
 constexpr size_t kWidestValue = 28;
-
-// "a, b, c and 4 more"
-std::string_view some_of(Arena& arena, const List<std::string_view>& names) {
-  const size_t shown = std::min(names.size(), kMostNames);
-  const std::string_view listed = join(arena, {names.begin(), shown}, ", ");
-  return shown == names.size() ? listed
-                               : arena.concat({listed, " and ", names.size() - shown, " more"});
-}
-
-std::string_view labels_of(Arena& arena, const Comparison& comparison,
-                           const List<size_t>& reports) {
-  if (reports.size() > kMostNames && 2 * reports.size() > comparison.reports.size())
-    return count_of(arena, reports.size(), "report");
-  List<std::string_view> labels;
-  for (const size_t index : reports) labels.push(arena, comparison.reports[index].label);
-  return some_of(arena, labels);
-}
-
-// What was observed says more than what was concluded from it.
-std::string_view fields_of(Arena& arena, const Comparison& comparison, const Outliers& outliers) {
-  List<std::string_view> concluded;
-  List<std::string_view> observed;
-  for (const size_t index : outliers.differences) {
-    const Difference& each = comparison.differences[index];
-    (each.kind < kDecisive ? concluded : observed)
-        .push(arena, each.kind == kNotObserved ? "what was observed" : each.field);
-  }
-  return some_of(arena, observed.empty() ? concluded : observed);
-}
-
-std::string_view verdict_text(Arena& arena, const ReportOutline& report) {
-  if (report.cause.empty()) return name_of(report.verdict);
-  return arena.concat({name_of(report.verdict), " (", report.cause, ')'});
-}
-
-std::string_view headline_of_two(Arena& arena, const Comparison& comparison) {
-  const List<Difference>& all = comparison.differences;
-  const Difference* decisive =
-      all.find([](const Difference& each) { return each.kind == kDecisive; });
-  const std::string_view count = count_of(arena, all.size(), "difference");
-  if (decisive != nullptr)
-    return arena.concat({count, "; ", decisive->finding, " depends on ", decisive->field});
-  if (all.find([](const Difference& each) { return each.kind == kFinding; }) != nullptr)
-    return arena.concat({count, "; no single value accounts for those in the findings"});
-  return arena.concat(
-      {count, ", with the same ", all[0].kind == kVerdict ? "" : "verdict and ", "findings"});
-}
-
-std::string_view headline_of_many(Arena& arena, const Comparison& comparison) {
-  const size_t total = comparison.reports.size();
-  const size_t lesser = comparison.lesser_outlier_count;
-  const std::string_view aside =
-      lesser == 0 ? ""
-                  : arena.concat({"; ", lesser, lesser == 1 ? " other differs" : " others differ",
-                                  " in lesser ways"});
-  if (const std::optional<size_t> odd = comparison.odd_one()) {
-    return arena.concat({comparison.reports[*odd].label, " is the odd one out of ", total, ", in ",
-                         fields_of(arena, comparison, comparison.outliers[0]), aside});
-  }
-  if (comparison.outliers.empty()) {
-    return arena.concat({"No odd one out: the ", total, " reports are split, with no majority, on ",
-                         comparison.differences[0].field});
-  }
-  size_t count = 0;
-  for (const Outliers& each : comparison.outliers) count += each.reports.size();
-  return arena.concat(
-      {"No single odd one out: ", count, " of ", total, " reports stand apart", aside});
-}
 
 std::string_view heading_of(Arena& arena, const Difference& difference) {
   switch (difference.kind) {
@@ -235,14 +167,6 @@ class ComparisonWriter {
 };
 
 }  // namespace
-
-std::string_view headline(Arena& arena, const Comparison& comparison) {
-  const size_t count = comparison.reports.size();
-  if (!comparison.differences.empty())
-    return count == 2 ? headline_of_two(arena, comparison) : headline_of_many(arena, comparison);
-  return arena.concat({"No differences: ", count == 2 ? "both" : arena.concat({"all ", count}),
-                       " reports say ", verdict_text(arena, comparison.reports[0])});
-}
 
 void write_text(Arena& arena, const Comparison& comparison, Text& out) {
   ComparisonWriter(arena, comparison, out).write();

@@ -1,5 +1,6 @@
 lib_sources += files(
   'comparison_json.cpp',
+  'comparison_phrases.cpp',
   'comparison_text.cpp',
   'device_query.cpp',
   'doctor_text.cpp',

@@ -39,7 +39,7 @@ class Fleets(Case):
     def test_a_verdict_outweighs_the_rest(self) -> None:
         files = [*[self.good] * 3, self.hot, *[with_kernel(self.good, "9.9")] * 2]
         headline = "n3 is the odd one out of 6, in GPU 1 celsius (NVML)"
-        self.check(files, 3, headline + "; 2 others differ in lesser ways")
+        self.check(files, 3, headline + "; 2 others stand apart, but not in the verdict")
 
     def test_several_odd_ones(self) -> None:
         hidden = self.probe("small-pair", CUDA_VISIBLE_DEVICES="")
