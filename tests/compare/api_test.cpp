@@ -40,7 +40,7 @@ std::string render(const Comparison& comparison, cudaprobe_format format,
   char* text = nullptr;
   if (cudaprobe_comparison_render(comparison.get(), format, &text, error) != CUDAPROBE_OK)
     return "";
-  const std::string copy = text;
+  std::string copy = text;
   cudaprobe_text_free(text);
   return copy;
 }
@@ -48,7 +48,7 @@ std::string render(const Comparison& comparison, cudaprobe_format format,
 std::string saved(const Report& report) {
   char* text = nullptr;
   REQUIRE(cudaprobe_report_save(report.get(), nullptr, &text, nullptr) == CUDAPROBE_OK);
-  const std::string copy = text;
+  std::string copy = text;
   cudaprobe_text_free(text);
   return copy;
 }

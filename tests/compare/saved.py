@@ -45,7 +45,7 @@ class Case(unittest.TestCase):
 
     def write(self, *files: Any) -> list[str]:
         names = [f"n{index}" for index in range(len(files))]
-        for name, file in zip(names, files):
+        for name, file in zip(names, files, strict=True):
             (self.folder / name).write_text(json.dumps(file))
         return names
 

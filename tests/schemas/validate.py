@@ -76,7 +76,7 @@ class Commands:
     def compare(self) -> Iterator[Any]:
         with tempfile.TemporaryDirectory() as scratch:
             files = [f"{scratch}/{machine}.json" for machine, _ in SITUATIONS]
-            for file, (machine, variables) in zip(files, SITUATIONS):
+            for file, (machine, variables) in zip(files, SITUATIONS, strict=True):
                 folder = f"{self.tests}/machines/{machine}"
                 options = ["--root", f"{folder}/root", "--save", file]
                 self.run("doctor", *options, source=b"", FAKE_MACHINE=folder, **variables)
