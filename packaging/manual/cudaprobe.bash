@@ -4,17 +4,19 @@
 # Sets $options, to words of the form NAME or NAME=VALUE, and $operand.
 _cudaprobe_describe() {
   case $1 in
-    environment) operand='' options='--fail-on=warning|error --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
-    list) operand='' options='--details --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
-    query) operand='' options='--device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
-    vector-add) operand='' options='--elements=N --route=cubin|ptx|runtime|nvrtc|all --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
-    matrix-multiply) operand='' options='--m=M --n=N --k=K --route=cubin|ptx|nvrtc|all --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
-    health) operand='' options='--memory-percent=N --duration=SECONDS --fail-on=warning|error --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
-    inspect) operand='FILE' options='--arch=ARCH --driver=VERSION --fail-on=warning|error --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
+    environment) operand='' options='--fail-on=warning|error --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --save=FILE --anonymous --root=DIR --in-process --help' ;;
+    list) operand='' options='--details --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --save=FILE --anonymous --root=DIR --in-process --help' ;;
+    query) operand='' options='--device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --save=FILE --anonymous --root=DIR --in-process --help' ;;
+    vector-add) operand='' options='--elements=N --route=cubin|ptx|runtime|nvrtc|all --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --save=FILE --anonymous --root=DIR --in-process --help' ;;
+    matrix-multiply) operand='' options='--m=M --n=N --k=K --route=cubin|ptx|nvrtc|all --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --save=FILE --anonymous --root=DIR --in-process --help' ;;
+    health) operand='' options='--memory-percent=N --duration=SECONDS --fail-on=warning|error --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --save=FILE --anonymous --root=DIR --in-process --help' ;;
+    inspect) operand='FILE' options='--arch=ARCH --driver=VERSION --fail-on=warning|error --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --save=FILE --anonymous --root=DIR --in-process --help' ;;
     jit) operand='FILE' options='--arch=ARCH --output=FILE --name-expression=NAME --nvrtc=PATH --device=SELECTOR --timeout=SECONDS --format=text|json --json --root=DIR --help' ;;
     profile) operand='PROGRAM' options='--print-gpu-summary --print-api-summary --print-gpu-trace --print-api-trace --print-summary -s --timeline=FILE --format=text|csv|json --csv --json --normalized-time-unit=s|ms|us|ns|col|auto -u=s|ms|us|ns|col|auto --demangling=on|off --log-file=FILE --output=FILE --profile-from-start=on|off --profile-child-processes --profile-api-trace=all|runtime|driver|none --unified-memory-profiling=per-process-device|off --force-overwrite -f --help' ;;
     explain) operand='' options='--format=text|json --json --output=FILE --help' ;;
-    *) operand='' options='--depth=passive|query|compute|full --expect-gpus=N --min-gpus=N --min-free-memory=SIZE --min-capability=X.Y --route=cubin|ptx|runtime|nvrtc|all --ignore=ID --fail-on=warning|error --no-trials --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --root=DIR --in-process --help' ;;
+    replay) operand='FILE' options='--fail-on=warning|error --format=text|json|prometheus --json --output=FILE --save=FILE --anonymous --help' ;;
+    compare) operand='FILE' options='--format=text|json --json --output=FILE --help' ;;
+    *) operand='' options='--depth=passive|query|compute|full --expect-gpus=N --min-gpus=N --min-free-memory=SIZE --min-capability=X.Y --route=cubin|ptx|runtime|nvrtc|all --ignore=ID --fail-on=warning|error --no-trials --device=SELECTOR --timeout=SECONDS --format=text|json|prometheus --json --output=FILE --save=FILE --anonymous --root=DIR --in-process --help' ;;
   esac
 }
 
@@ -40,7 +42,7 @@ _cudaprobe() {
     for each in $options; do value+="${each%%=*}|"; done
     ((COMP_CWORD > 1)) || value+=--version
   elif ((COMP_CWORD == 1)); then
-    value='doctor|environment|list|query|vector-add|matrix-multiply|health|inspect|jit|profile|explain'
+    value='doctor|environment|list|query|vector-add|matrix-multiply|health|inspect|jit|profile|explain|replay|compare'
   fi
   case ${value:-$operand} in
     *'|'*) how=(-W "${value//|/ }") ;;
