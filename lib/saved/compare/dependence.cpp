@@ -164,7 +164,8 @@ class Search {
     for (const size_t report : pair_) {
       const auto& [request, observation] = copies_[report];
       if (!scratch.status()) return {};
-      if (!validate(request, observation)) {
+      if (const Status valid = validate(request, observation); !valid) {
+        if (valid.error().status == CUDAPROBE_ERROR_OUT_OF_MEMORY) scratch.mark_failed();
         effect.is_certain = false;
         continue;
       }
