@@ -754,7 +754,8 @@ typedef struct cudaprobe_compile_options {
    * Otherwise the result is for a GPU: a cubin, or PTX if no NVRTC here knows that GPU. */
   const char* architecture;
   const cudaprobe_context* context; /* that GPU */
-  /* Or else a probe asks the driver, if it has to, for the first GPU that this selects. */
+  /* Or else a probe asks the driver, if it has to, for the first GPU that this selects. It
+   * reports no progress. */
   const cudaprobe_options* probe;
   /* The NVRTC to use: its file, its folder or its toolkit. By default $CUDAPROBE_NVRTC, or else
    * the best that a search finds. It is loaded into the caller, so it must be trusted. */

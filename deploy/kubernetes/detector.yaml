@@ -40,7 +40,7 @@ spec:
         - operator: Exists
       containers:
         - name: detector
-          image: cudaprobe-detector:1.0.0
+          image: cudaprobe-detector:1.1.0
           command:
             - /node-problem-detector
             - --config.custom-plugin-monitor=/etc/cudaprobe/detector-monitor.json

@@ -6,7 +6,7 @@ spec:
   initContainers:
     # Ask for as many GPUs as the workload does: the kubelet then hands it the same ones.
     - name: cudaprobe
-      image: cudaprobe:1.0.0
+      image: cudaprobe:1.1.0
       command: [cudaprobe, doctor, --expect-gpus, "1"]
       terminationMessagePolicy: FallbackToLogsOnError
       resources:
@@ -23,7 +23,7 @@ spec:
   containers:
     # Stands for your workload.
     - name: workload
-      image: cudaprobe:1.0.0
+      image: cudaprobe:1.1.0
       command: [cudaprobe, query]
       resources:
         limits:

@@ -21,7 +21,7 @@ spec:
           operator: Exists
       containers:
         - name: cudaprobe
-          image: cudaprobe:1.0.0
+          image: cudaprobe:1.1.0
           command:
             - sh
             - -c
