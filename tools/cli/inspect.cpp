@@ -20,7 +20,7 @@ constexpr Example kExamples[] = {
 
 int run(const Arguments& arguments) {
   const std::optional<Probing> probing = Probing::from(arguments);
-  if (!probing) return kExitCannotRun;
+  if (!probing || probing->would_replace(arguments.operands())) return kExitCannotRun;
   const cudaprobe_inspect_options options = {
       .size = sizeof options,
       .path_count = static_cast<uint32_t>(arguments.operands().size()),

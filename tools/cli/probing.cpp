@@ -79,6 +79,18 @@ std::optional<Probing> Probing::from(const Arguments& arguments) {
                  .fails_on_warning = arguments.is("--fail-on", "warning")};
 }
 
+bool Probing::would_replace(std::span<const char* const> inputs) const {
+  for (const char* written : {output_path, save_path}) {
+    if (written == nullptr || std::string_view(written) == "-") continue;
+    if (std::ranges::none_of(inputs,
+                             [&](const char* input) { return is_same_file(written, input); }))
+      continue;
+    complain({written, " is a file to read, and would be lost; name another to write"});
+    return true;
+  }
+  return false;
+}
+
 bool Probing::save(const Report& report) const {
   if (save_path == nullptr) return true;
   const cudaprobe_save_options save_options = {sizeof save_options, is_anonymous ? 1 : 0};

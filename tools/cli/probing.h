@@ -63,6 +63,9 @@ struct Probing {
   // Says why, if it returns nothing.
   static std::optional<Probing> from(const Arguments& arguments);
 
+  // Whether the report or the saved file would replace one of these. Says so, if it would.
+  bool would_replace(std::span<const char* const> inputs) const;
+
   // `probe` is one of the cudaprobe_probe_ functions. Says why, if it returns null.
   template <class Probe, class... ProbeOptions>
   Report run(Probe probe, const ProbeOptions*... probe_options) const {

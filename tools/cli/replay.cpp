@@ -20,13 +20,7 @@ int run(const Arguments& arguments) {
   }
   const char* path = arguments.operands()[0];
   const std::optional<Probing> probing = Probing::from(arguments);
-  if (!probing) return kExitCannotRun;
-  for (const char* written : {probing->output_path, probing->save_path}) {
-    if (written == nullptr || std::string_view(written) == "-" || !is_same_file(written, path))
-      continue;
-    complain({written, " is the file to replay, and would be lost; name another to write"});
-    return kExitCannotRun;
-  }
+  if (!probing || probing->would_replace(arguments.operands())) return kExitCannotRun;
   const Report report = replay_file(path);
   const bool is_query =
       report && cudaprobe_report_summary(report.get())->kind == name_of(ProbeKind::kQuery);
