@@ -23,6 +23,12 @@ class Noise(Case):
                 self.assertNotEqual(first, second)
                 self.assertEqual(self.differences(first, second), {})
 
+    def test_the_totals_of_cuda_and_nvml_are_not_set_against_each_other(self) -> None:
+        first = self.probe("h100", "doctor")
+        second = self.probe("h100", "doctor", CUDA_VISIBLE_DEVICES="0,0")
+        second["observation"]["devices"][0]["total_memory_bytes"] += 1 << 29
+        self.assertNotIn("GPU 0 total_memory_bytes", self.differences(first, second))
+
     def test_hangs_of_different_lengths(self) -> None:
         first = self.probe("h100", "doctor", "--timeout", "1", FAKE_FAULT="cuInit=hang")
         second = copy_of(first, ("no answer after ", "no answer after 1"))

@@ -74,6 +74,11 @@ Saved working_copy(Arena& arena, const ComparedReport& report) {
   }
   unshare(arena, copy.request);
   unshare(arena, observation);
+  // Where CUDA did not describe a GPU, this is NVML's larger total, which the readings have too.
+  for (Device& device : observation.devices) {
+    if (arena.status() && !device.ordinal && !observation.nvml_readings.empty())
+      device.total_memory_bytes.reset();
+  }
   return copy;
 }
 
