@@ -55,11 +55,8 @@ FindingId id_of_device_failure(const Digest& digest, const Check& check) {
 }
 
 FindingId id_of_read_failure(const Check& check) {
-  if (check.outcome == Outcome::kTimedOut) {
-    const bool was_stuck =
-        !check.path_in_hand.empty() || Duration(check.silent_ns) >= kReadIsStuckAfter;
-    return was_stuck ? FindingId("probe.read-timeout") : FindingId("probe.timeout");
-  }
+  if (is_stuck_read(check)) return "probe.read-timeout";
+  if (check.outcome == Outcome::kTimedOut) return "probe.timeout";
   return check.error == ErrorKind::kOutOfMemory ? FindingId("probe.out-of-memory")
                                                 : FindingId("probe.killed");
 }
@@ -142,6 +139,12 @@ std::string_view failure_text(Arena& arena, const Check& check) {
   const std::string_view path = check.path_in_hand;
   return arena.concat({check_label(arena, check), ": ", check.detail, path.empty() ? "" : ", at ",
                        path.empty() ? "" : quoted(arena, path)});
+}
+
+bool is_stuck_read(const Check& read) {
+  const bool had_all_the_time = read.stage == Stage::kReadSystem && !read.path_in_hand.empty();
+  return read.outcome == Outcome::kTimedOut &&
+         (had_all_the_time || Duration(read.silent_ns) >= kReadIsStuckAfter);
 }
 
 bool is_unsettled(const Finding& finding) {

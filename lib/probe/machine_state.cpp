@@ -15,8 +15,6 @@ namespace {
 // can hang on one that the caller does not use.
 constexpr Duration kPatience = std::chrono::seconds(5);
 
-constexpr uint64_t kFilesForAllWorkers = 24;
-
 bool some_check_returned(const Observation& seen, int first_code, int last_code) {
   return seen.checks.find([=](const Check& check) {
     return check.library == Library::kDriver && check.code >= first_code && check.code <= last_code;
@@ -73,10 +71,7 @@ Status take_answers(Probe& probe, Worker& worker) {
 }  // namespace
 
 Result<Worker*> begin_reading_gpus(Probe& probe) {
-  // CUDA's worker must be able to start, to show what so low a limit does to it.
-  const bool has_files =
-      read_limit(Resource::kOpenFiles).soft.value_or(UINT64_MAX) >= kFilesForAllWorkers;
-  if (!probe.system->has_driver_files || !has_files) return nullptr;
+  if (!probe.system->has_driver_files || !has_files_for_all_workers()) return nullptr;
   TRY_LET(worker, probe.start_worker());
   worker->in_background = true;
   worker->queue({.stage = Stage::kKernelState, .root = probe.root()});

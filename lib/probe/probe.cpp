@@ -2,6 +2,7 @@
 
 #include "lib/base/scratch_arena.h"
 #include "lib/base/strings.h"
+#include "lib/host/machine/origin.h"
 #include "lib/host/program/own_process.h"
 #include "lib/nvidia/library.h"
 
@@ -128,7 +129,7 @@ Status Probe::keep_selected_devices() {
 
 Observation Probe::observation() const {
   Observation whole = seen;
-  if (system) whole.origin = system->origin;
+  whole.origin = system ? system->origin : origin_without_files(arena, process);
   whole.origin.release = CUDAPROBE_VERSION;
   whole.origin.finished_at_s = seconds_since_1970();
   whole.subjects.push(arena, subject);

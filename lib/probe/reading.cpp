@@ -12,7 +12,8 @@ Result<Worker*> reader_of(Probe& probe) {
     for (const Answer& answer : probe.reader->take_answers()) probe.record(answer);
   }
   const VariableChange no_library_path = {kLdLibraryPath};
-  const bool is_hopeless = probe.reader != nullptr && probe.reader->failed_to_start();
+  const bool is_hopeless =
+      !has_files_for_all_workers() || (probe.reader != nullptr && probe.reader->failed_to_start());
   Result<Worker*> worker =
       is_hopeless ? probe.workers.start_in_host() : probe.start_worker({&no_library_path, 1});
   if (!worker && worker.error().status == CUDAPROBE_ERROR_WORKER)
@@ -46,6 +47,11 @@ Result<Answer> read_until(Probe& probe, Worker* worker, const Step& step, Instan
 }
 
 }  // namespace
+
+bool has_files_for_all_workers() {
+  constexpr uint64_t kEnough = 24;
+  return read_limit(Resource::kOpenFiles).soft.value_or(kEnough) >= kEnough;
+}
 
 Result<Answer> read_files(Probe& probe, Step step) {
   return read_until(probe, nullptr, step, probe.workers.reading_deadline());

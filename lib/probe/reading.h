@@ -6,6 +6,9 @@
 
 namespace cudaprobe {
 
+// If not, the few descriptors go to CUDA's worker, to show what so low a limit does to it.
+bool has_files_for_all_workers();
+
 // Runs one of the stages that only read files.
 Result<Answer> read_files(Probe& probe, Step step);
 

@@ -57,7 +57,43 @@ TEST_CASE("a dead mount as the root or as a file to inspect does not hold the ca
   CHECK_CONTAINS(Said(root).evidence("probe.read-timeout"), folder);
   const Said files(run({ODD_HOST, "dead-mount", folder, "inspect", machine.root()}));
   CHECK(files.verdict() == "unknown");
-  CHECK_CONTAINS(files.evidence("binary.skipped"), "deadline");
+  CHECK_CONTAINS(files.evidence("binary.skipped"), folder);
+  CHECK(files.json["findings"].each("id") == Strings{"binary.skipped"});
+}
+
+TEST_CASE("a dead mount in a variable is named, whatever else hangs") {
+  const Machine machine("h100");
+  const std::string folder = machine.scratch() / "nfs";
+  write_file(folder + "/file", "");
+  for (const std::string fault : {"", "nvmlInit_v2=hang"}) {
+    INFO(fault);
+    const Output output = run({ODD_HOST, "dead-mount", folder, "doctor", machine.root()},
+                              {"CUDA_HOME=" + folder + "/cuda", "FAKE_FAULT=" + fault});
+    if (output.status == kSkipped) return skip("FUSE cannot be mounted here");
+    const Said said(output);
+    CHECK(said.verdict() == "unknown");
+    CHECK_CONTAINS(said.evidence("probe.read-timeout"), folder + "/cuda");
+  }
+}
+
+TEST_CASE("a file is anonymous even if the first read hangs") {
+  const Machine machine("h100");
+  make_pipe(machine, "/proc/driver/nvidia/version");
+  const std::string path = machine.scratch() / "saved.json";
+  machine.cli({"doctor", "--timeout", "2", "--save", path, "--anonymous"},
+              {"HOME=" + machine.root()});
+  CHECK_CONTAINS(read_file(path), "/home/user/proc/driver/nvidia/version");
+  CHECK(read_file(path).find(machine.root()) == std::string::npos);
+}
+
+TEST_CASE("a file to inspect is not written over") {
+  const Machine machine("h100");
+  const std::string path = machine.scratch() / "program";
+  write_file(path, "precious");
+  for (const char* option : {"--save", "--output"}) {
+    CHECK(machine.cli({"inspect", path, "--arch", "90", option, path}).status == 2);
+    CHECK(read_file(path) == "precious");
+  }
 }
 
 TEST_CASE("a host that has set its title keeps its library path") {

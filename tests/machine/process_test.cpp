@@ -62,6 +62,7 @@ TEST_CASE("a host that has used up its address space is warned, though its worke
 
 TEST_CASE("a limit on open files") {
   const Machine machine("h100");
+  CHECK(limited(machine, "--nofile=12", "").verdict() == "usable");
   CHECK(limited(machine, "--nofile=12", "cuInit=100,open-files-below=32").faults() ==
         Strings{"process.open-file-limit"});
   CHECK(limited(machine, "--nofile=40").faults() == kNoFaults);

@@ -48,11 +48,24 @@ void add_doubts(const Digest& digest, const List<Finding>& of_machine, FindingGr
   for (const std::string_view reason : inspection.unread) {
     groups.add_evidence(groups.open("binary.skipped", ""), {reason});
   }
+  const auto is_about_a_read = [&](const Finding& trouble) {
+    return trouble.explained_checks && trouble.explained_checks->find([&](size_t check) {
+      return only_reads_files(digest.checks[check].stage);
+    }) != nullptr;
+  };
+  bool is_cut_short = false;
   for (const Finding& trouble : of_machine) {
     if (digest.checks.empty() || trouble.severity != Severity::kError) continue;
+    if (is_about_a_read(trouble)) {
+      for (const std::string_view line : trouble.evidence)
+        groups.add_evidence(groups.open("binary.skipped", ""), {line});
+      is_cut_short = true;
+      continue;
+    }
     auto& group = groups.open("binary.no-target", "", trouble.device);
     groups.add_evidence(group, {trouble.id, ": ", trouble.summary});
   }
+  if (is_cut_short) return;
   // Of an object file without kernels, the question is only how to link it.
   const auto is_answered = [](const Binary& each) {
     return !each.problem.empty() || (!each.is_linked() && !each.link_needs.empty());

@@ -11,8 +11,8 @@ inline constexpr FindingKind kCheckFindings[] = {
      "Try again with a longer timeout, and at least 60 seconds."},
     {"probe.read-timeout", Severity::kError, Verdict::kUnknown, Action::kConfigureSystem,
      "The deadline passed while a file or folder was being read.",
-     "If it is on a network mount, check that the server answers, or take it off LD_LIBRARY_PATH "
-     "and PATH."},
+     "If it is on a network mount, check that the server answers, or take it out of "
+     "LD_LIBRARY_PATH, PATH, CUDA_HOME or whichever variable leads to it."},
     {"probe.incomplete-file", Severity::kWarning, Verdict::kUnknown, Action::kNone,
      "The saved file lacks some fields, so the parts that they belong to were not judged.",
      "Ask for the file as cudaprobe wrote it. --anonymous takes names out without harming it."},

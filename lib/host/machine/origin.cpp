@@ -7,20 +7,8 @@
 namespace cudaprobe {
 namespace {
 
-std::string_view host_name(const Host& host) {
-  const std::string_view name = host.text({"/proc/sys/kernel/hostname"});
-  if (!name.empty()) return name;
-  if (!host.root.empty()) return host.text({"/etc/hostname"});
-  utsname system{};
-  return uname(&system) == 0 ? host.arena.copy(system.nodename) : "";
-}
-
 // Not getpwuid, which may load libraries and use the network.
-std::string_view user_name(const Host& host) {
-  for (const char* variable : {"USER", "LOGNAME"}) {
-    const std::string_view name = host.process.heeded_value(variable).value_or("");
-    if (!name.empty()) return name;
-  }
+std::string_view user_name_in_passwd(const Host& host) {
   for (std::string_view lines = host.text({"/etc/passwd"}); !lines.empty();) {
     std::string_view line = next_field(lines, '\n');
     const std::string_view name = next_field(line, ':');
@@ -32,10 +20,22 @@ std::string_view user_name(const Host& host) {
 
 }  // namespace
 
+Origin origin_without_files(Arena& arena, const ProcessView& process) {
+  const std::string_view user = process.heeded_value("USER").value_or("");
+  utsname system{};
+  return {.host_name = uname(&system) == 0 ? arena.copy(system.nodename) : "",
+          .user_name = user.empty() ? process.heeded_value("LOGNAME").value_or("") : user,
+          .home = process.heeded_value("HOME").value_or("")};
+}
+
 Origin read_origin(const Host& host) {
-  return {.host_name = host_name(host),
-          .user_name = user_name(host),
-          .home = host.process.heeded_value("HOME").value_or("")};
+  Origin origin = origin_without_files(host.arena, host.process);
+  if (!host.root.empty()) {
+    origin.host_name = host.text({"/proc/sys/kernel/hostname"});
+    if (origin.host_name.empty()) origin.host_name = host.text({"/etc/hostname"});
+  }
+  if (origin.user_name.empty()) origin.user_name = user_name_in_passwd(host);
+  return origin;
 }
 
 }  // namespace cudaprobe

@@ -9,4 +9,7 @@ namespace cudaprobe {
 // But for the release and the time.
 Origin read_origin(const Host& host);
 
+// The part of that which takes no file, and so cannot block.
+Origin origin_without_files(Arena& arena, const ProcessView& process);
+
 }  // namespace cudaprobe

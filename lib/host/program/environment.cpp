@@ -132,6 +132,17 @@ void add_library_path(const Host& host, Environment& environment) {
 
 }  // namespace
 
+List<std::string_view> paths_in_variables(const Host& host) {
+  List<std::string_view> paths;
+  for (const VariableSpec& spec : variable_specs()) {
+    const std::string_view value = host.process.heeded_value(spec.name).value_or("");
+    const bool is_path = spec.form == Form::kFolder || spec.form == Form::kOutputFolder ||
+                         spec.form == Form::kOutputFile || spec.form == Form::kLibrary;
+    if (is_path && contains(value, "/")) paths.push(host.arena, value);
+  }
+  return paths;
+}
+
 Environment read_environment(const Host& host) {
   Environment environment{.faulty_program_folders = faulty_program_folders(host),
                           .scheduler_marker = scheduler_marker(host.process)};

@@ -8,4 +8,7 @@ namespace cudaprobe {
 
 Environment read_environment(const Host& host);
 
+// The files and folders that it will look at, of those that CUDA's variables name.
+List<std::string_view> paths_in_variables(const Host& host);
+
 }  // namespace cudaprobe

@@ -13,6 +13,10 @@ Status run_matrix_step(const StepCall& call);
 Status run_health_step(const StepCall& call);   // the matrix multiply too
 Status run_profile_step(const StepCall& call);  // the search for CUPTI too
 
+// Says each path before it touches it, so that the host knows which one did not answer.
+Status touch_paths(const StepCall& call, std::span<const std::string_view> paths,
+                   std::string_view file_inside = {});
+
 inline Host host_for(const StepCall& call) {
   return {{call.arena, call.step.root}, call.step.read.process};
 }

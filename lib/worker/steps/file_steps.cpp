@@ -17,19 +17,6 @@
 namespace cudaprobe {
 namespace {
 
-// Says each name before it touches the folder, so that the host knows which one did not answer.
-Status touch_library_folders(const StepCall& call, const Host& host) {
-  constexpr size_t kMostFolders = 256;
-  const List<std::string_view> folders =
-      loader_entries(call.arena, kLdLibraryPath, host.process.library_path.value_or(""));
-  for (const std::string_view folder :
-       std::span(folders).first(std::min(folders.size(), kMostFolders))) {
-    TRY(call.notify({folder}));
-    (void)file_status(call.arena, call.arena.concat({host.own_path(folder), '/', kDriverSoname}));
-  }
-  return {};
-}
-
 Status read_system(const StepCall& call) {
   Arena& arena = call.arena;
   TRY(call.notify({call.step.root}));
@@ -37,8 +24,9 @@ Status read_system(const StepCall& call) {
   const Host host{{arena, root}, call.step.read.process};
   TRY(call.notify({arena.concat({root, "/proc/driver/nvidia/version"})}));
   call.answer.driver_version = kernel_driver_version(arena, root);
-  TRY(touch_library_folders(call, host));
-  TRY(call.notify({}));
+  TRY(touch_paths(call,
+                  loader_entries(arena, kLdLibraryPath, host.process.library_path.value_or("")),
+                  kDriverSoname));
 
   SystemOutline& system = call.answer.system.emplace();
   system.root = root;
@@ -55,16 +43,30 @@ Status read_system(const StepCall& call) {
 
 }  // namespace
 
+Status touch_paths(const StepCall& call, std::span<const std::string_view> paths,
+                   std::string_view file_inside) {
+  constexpr size_t kMostPaths = 256;
+  Arena& arena = call.arena;
+  for (const std::string_view path : paths.first(std::min(paths.size(), kMostPaths))) {
+    TRY(call.notify({path}));
+    const std::string_view own = host_for(call).own_path(path);
+    (void)file_status(arena, file_inside.empty() ? own : arena.concat({own, '/', file_inside}));
+  }
+  return call.notify({});
+}
+
 Status run_file_step(const StepCall& call) {
   const Step& step = call.step;
   const Host host = host_for(call);
   Answer& answer = call.answer;
   switch (step.stage) {
     case Stage::kReadSystem: return read_system(call);
-    case Stage::kReadEnvironment: answer.environment = read_environment(host); break;
+    case Stage::kReadEnvironment:
     case Stage::kReadSetup:
+      TRY(touch_paths(call, paths_in_variables(host)));
       answer.environment = read_environment(host);
-      answer.installation = read_installation(host, *answer.environment);
+      if (step.stage == Stage::kReadSetup)
+        answer.installation = read_installation(host, *answer.environment);
       break;
     case Stage::kReadMachine:
       answer.machine = read_machine(host);

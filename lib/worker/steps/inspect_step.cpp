@@ -21,6 +21,7 @@ Status run_inspect_step(const StepCall& call) {
     inspection.loader.jit_disabled = request.process.is_switched_on(kDisablePtx);
     inspection.loader.jit_forced = request.process.is_switched_on(kForcePtx);
   }
+  if (may_go_on()) TRY(touch_paths(call, request.paths));
   TRY(inspect_files(host_for(call), request.paths, may_go_on, inspection));
   call.answer.inspection = inspection;
   return {};
