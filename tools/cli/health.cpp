@@ -1,7 +1,6 @@
-#include <algorithm>
-
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "tools/cli/probing.h"
