@@ -52,8 +52,11 @@ format_c() {
 # Headers are checked through the sources that include them. Clang cannot read current CUDA headers,
 # so kernels get only nvcc's warnings.
 tidy() {
+  # The link tests compile the library again, and clang-tidy would check each file twice.
+  mkdir -p "${build:?}/tidy"
+  tools/scripts/distinct_commands.py <"$build/compile_commands.json" >"$build/tidy/compile_commands.json"
   printf '%s\n' "$@" | sed -En '/\.(c|cpp)$/p' |
-    xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy -p "${build:?}" --quiet \
+    xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy -p "$build/tidy" --quiet \
       --extra-arg=-fno-caret-diagnostics --extra-arg=-Wno-unknown-warning-option \
       --extra-arg="-I$PWD/include"
 }
