@@ -96,6 +96,15 @@ TEST_CASE("a file to inspect is not written over") {
   }
 }
 
+TEST_CASE("a file that is replayed from standard input is not written over") {
+  const Machine machine("h100");
+  const std::string path = machine.scratch() / "saved.json";
+  machine.cli({"list", "--save", path});
+  const std::string saved = read_file(path);
+  CHECK(run({"sh", "-c", R"("$0" replay - --output "$1" <"$1")", cli_path(), path}).status == 2);
+  CHECK(read_file(path) == saved);
+}
+
 TEST_CASE("a host that has set its title keeps its library path") {
   const Machine machine("h100");
   for (const std::string& path : {fakes(), "/nowhere:" + fakes() + "/"}) {

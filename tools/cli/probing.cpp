@@ -82,8 +82,10 @@ std::optional<Probing> Probing::from(const Arguments& arguments) {
 bool Probing::would_replace(std::span<const char* const> inputs) const {
   for (const char* written : {output_path, save_path}) {
     if (written == nullptr || std::string_view(written) == "-") continue;
-    if (std::ranges::none_of(inputs,
-                             [&](const char* input) { return is_same_file(written, input); }))
+    if (std::ranges::none_of(inputs, [&](std::string_view input) {
+          return is_same_file(written, input) ||
+                 (input == "-" && is_same_file(written, "/dev/stdin"));
+        }))
       continue;
     complain({written, " is a file to read, and would be lost; name another to write"});
     return true;
